@@ -1,0 +1,1 @@
+"""Plans, candidates, runs and scorecards."""

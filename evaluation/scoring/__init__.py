@@ -1,0 +1,1 @@
+"""Outcomes, metrics, slices and verdicts, in NumPy alone."""

@@ -1,0 +1,25 @@
+"""What scoring is given: one split of a gold set, and a candidate's answers in the same ticket order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+# A label's code is its position on the card. Out of scope and abstaining share the one that is left,
+# because abstaining is how a candidate predicts out of scope.
+NO_LABEL = -1
+
+
+@dataclass(frozen=True)
+class Split:
+    labels: dict[str, NDArray[np.int64]]  # by question
+    columns: dict[str, list[str]]  # each ticket's value, by slice column
+    sources: list[str]  # agreed, adjudicated, human, rule or model
+    several_issues: dict[str, NDArray[np.bool_]]  # by question
+
+
+@dataclass(frozen=True)
+class Answers:
+    labels: dict[str, NDArray[np.int64]]  # by question
+    confidence: dict[str, NDArray[np.float64]]  # for the questions that have it; NaN where a cell was empty
+    latency_ms: NDArray[np.float64] | None = None  # NaN where a cell was empty

@@ -1,0 +1,1 @@
+"""The Django project: settings, routes, the Celery app, the command and the demo."""

@@ -1,0 +1,1 @@
+"""Cards, tickets, rounds, judgments, adjudication and gold sets."""

@@ -1,0 +1,1 @@
+"""Users, projects, roles, the audit trail, jobs, and reading and writing files."""
