@@ -26,7 +26,7 @@ def dirichlet_interval(
 ) -> tuple[float, float]:
     """The `tail` quantile of a metric's pessimistic draws and the `1 - tail` quantile of its optimistic ones.
 
-    `bounds` takes the cells' weights (draws × cells) and those of the imagined tickets (draws × imagined).
+    `bounds` takes the cells' weights (draws by cells) and those of the imagined tickets (draws by imagined).
     It returns the metric for each draw twice: with the imagined tickets lowering it, and raising it.
     """
     width = len(counts) + imagined
