@@ -1,0 +1,131 @@
+"""One criterion of a plan: a quantity, and the floor or ceiling that it must keep to."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from pydantic import ValidationInfo, field_validator, model_validator
+
+from evaluation.plan_fields import (
+    Labels,
+    find_question,
+    label_keys,
+    label_problems,
+    number,
+    suggestion,
+    unknown_question,
+)
+from evaluation.scoring import slices
+from evaluation.scoring.measurement import ALL, Quantity
+from evaluation.scoring.metrics import METRICS, QUALIFIERS
+from labeling.card import Card, Question, spelling
+from workspace.documents import Part
+
+
+class Criterion(Part):
+    metric: str
+    question: str = ""
+    label: str = ""
+    truth: str = ""
+    answer: str = ""
+    exclude: Labels = ()
+    slice: str = ALL
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @field_validator("metric")
+    @classmethod
+    def _is_a_metric(cls, written: str) -> str:
+        if spelling(written) not in METRICS:
+            hint = suggestion(written, METRICS) or f" Choose from: {', '.join(METRICS)}."
+            raise ValueError(f"There is no metric “{written}”.{hint}")
+        return spelling(written)
+
+    @field_validator("slice")
+    @classmethod
+    def _is_a_slice(cls, written: str) -> str:
+        if spelling(written) in ("", ALL):
+            return ALL
+        column, value = slices.parts(written)
+        if "=" not in written or not column:
+            raise ValueError("Write a slice as column=value, for example channel=chat.")
+        if (known := slices.FIXED_VALUES.get(column)) and value not in known:
+            raise ValueError(f"{column} takes one of these values: {', '.join(known)}.")
+        return f"{column}={value}"
+
+    @field_validator("at_least", "at_most", mode="before")
+    @classmethod
+    def _suits_the_unit(cls, written: Any, info: ValidationInfo) -> float | None:
+        if not str(written).strip():
+            return None
+        unit = METRICS[info.data["metric"]].unit if "metric" in info.data else None
+        target = number(written, percent_allowed=unit in ("rate", None))
+        if unit == "rate" and target > 1:
+            hint = (
+                f" Write {target / 100:g} or {target:g}%."
+                if target <= 100 and "%" not in str(written)
+                else ""
+            )
+            raise ValueError(f"A rate lies between 0 and 1.{hint}")
+        if unit == "count" and not target.is_integer():
+            raise ValueError("This is a count, so its target is a whole number.")
+        return target
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        metric = METRICS[self.metric]
+        for qualifier in QUALIFIERS:
+            if getattr(self, qualifier) and qualifier not in metric.takes:
+                others = ", ".join(name for name, other in METRICS.items() if qualifier in other.takes)
+                raise ValueError(f"{self.metric} takes no “{qualifier}”. That belongs to: {others}.")
+            if not getattr(self, qualifier) and qualifier in metric.requires:
+                raise ValueError(f"{self.metric} needs a “{qualifier}”.")
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("A criterion needs at_least, at_most or both.")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError(f"Nothing is at least {self.at_least:g} and at most {self.at_most:g}.")
+        return self
+
+    @property
+    def _is_about_a_question(self) -> bool:
+        return METRICS[self.metric].per_question or slices.parts(self.slice)[0] in slices.BY_QUESTION
+
+    def question_on(self, card: Card) -> Question | None:
+        return find_question(card, self.question) if self.question else card.questions[0]
+
+    def quantity(self, card: Card) -> Quantity:
+        question = self.question_on(card)
+
+        def key(name: str) -> str:
+            return label_keys(card, question, [name])[0] if name and question else spelling(name)
+
+        column, value = slices.parts(self.slice)
+        question_key = question.key if question else spelling(self.question)
+        return Quantity(
+            metric=self.metric,
+            question=question_key if self._is_about_a_question else None,
+            slice=f"{column}={key(value)}" if column == slices.GOLD_LABEL else self.slice,
+            label=key(self.label),
+            truth=key(self.truth),
+            answer=key(self.answer),
+            exclude=tuple(sorted(set(map(key, self.exclude)))),
+        )
+
+    def problems(self, card: Card) -> Iterator[str]:
+        question = self.question_on(card)
+        if question is None:
+            yield unknown_question(card, self.question)
+            return
+        if not self.question and len(card.questions) > 1 and self._is_about_a_question:
+            keys = ", ".join(each.key for each in card.questions)
+            yield f"The card has several questions, so say which one with “question”: {keys}."
+            return
+        labels = [name for name in (self.label, self.truth, *self.exclude) if name]
+        column, value = slices.parts(self.slice)
+        if column == slices.GOLD_LABEL:
+            labels.append(value)
+        yield from label_problems(card, question, labels, [self.answer] if self.answer else [])
+        quantity = self.quantity(card)
+        if quantity.truth and quantity.truth == quantity.answer:
+            yield "Its truth and answer are the same label, which is never a wrong answer."
+        if set(quantity.exclude) >= set(question.label_keys):
+            yield "It excludes every label."

@@ -1,0 +1,66 @@
+"""The changes to a plan that make passing easier, which is hindsight once a test result has been seen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.plan import Plan
+from evaluation.scoring.measurement import Quantity
+from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.wording import target, title
+from labeling.card import Card
+
+
+class _Band(NamedTuple):
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+def weakenings(earlier: Plan, later: Plan, card: Card) -> list[str]:
+    """One sentence for each. Plans are compared by what they demand, however that is written."""
+    found = [*_weaker_criteria(earlier, later, card), *_changed_costs(earlier, later, card)]
+    if later.attempts < earlier.attempts:
+        found.append(
+            f"The planned attempts went down from {earlier.attempts} to {later.attempts}, "
+            "which narrows the intervals."
+        )
+    turned_to_wilson = later.proportions == "wilson" != earlier.proportions
+    if turned_to_wilson and any(METRICS[criterion.metric].proportion for criterion in earlier.criteria):
+        found.append("The plan changed to Wilson's intervals, which are easier to pass.")
+    return found
+
+
+def _weaker_criteria(earlier: Plan, later: Plan, card: Card) -> Iterator[str]:
+    demanded = _demands(later, card)
+    for quantity, before in _demands(earlier, card).items():
+        name, was = title(quantity, card), target(*before, quantity.metric)
+        if quantity not in demanded:
+            yield f"The criterion “{name}” ({was}) was dropped."
+        elif _strictest(before, now := demanded[quantity]) != now:
+            yield f"The criterion “{name}” was weakened from {was} to {target(*now, quantity.metric)}."
+
+
+def _demands(plan: Plan, card: Card) -> dict[Quantity, _Band]:
+    bands: dict[Quantity, _Band] = {}
+    for criterion in plan.criteria:
+        quantity = criterion.quantity(card)
+        band = _Band(criterion.at_least, criterion.at_most)
+        bands[quantity] = _strictest(bands.get(quantity, band), band)
+    return bands
+
+
+def _strictest(*bands: _Band) -> _Band:
+    floors = [band.at_least for band in bands if band.at_least is not None]
+    ceilings = [band.at_most for band in bands if band.at_most is not None]
+    return _Band(max(floors, default=None), min(ceilings, default=None))
+
+
+def _changed_costs(earlier: Plan, later: Plan, card: Card) -> Iterator[str]:
+    for question in card.questions:
+        before, now = earlier.for_question(question).costs, later.for_question(question).costs
+        which = f"The costs of “{question.key}”" if len(card.questions) > 1 else "The costs"
+        if before and not now:
+            yield f"{which} were removed."
+        elif before and now and not np.array_equal(before.prices(card, question), now.prices(card, question)):
+            yield f"{which} were changed."

@@ -1,0 +1,103 @@
+"""The acceptance plan: what a candidate must achieve, and what happens then."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from evaluation.costs import Costs
+from evaluation.criteria import Criterion
+from evaluation.plan_fields import find_question, number, unknown_question
+from evaluation.scoring.measurement import Proportions
+from evaluation.scoring.metrics import METRICS
+from labeling.card import Card, Key, Question, spelling
+from workspace.documents import Document, Part
+from workspace.errors import Invalid, Problem
+
+MOST_ATTEMPTS = 100
+
+
+def _threshold(written: Any) -> float | str | None:
+    word = spelling(str(written))
+    if word in ("tune", ""):
+        return word or None
+    try:
+        if (value := number(written, percent_allowed=True)) <= 1:
+            return value
+    except ValueError:
+        pass
+    raise ValueError("A threshold is a confidence between 0 and 1, or “tune”. Leave it out for none.")
+
+
+def _unless_blank(fields: Any) -> Any:
+    """A form posts its cost fields even when none is filled in."""
+    is_blank = isinstance(fields, dict) and all(value in ("", None, []) for value in fields.values())
+    return None if is_blank else fields
+
+
+Threshold = Annotated[float | Literal["tune"] | None, BeforeValidator(_threshold)]
+OptionalCosts = Annotated[Costs | None, BeforeValidator(_unless_blank)]
+
+
+class QuestionPlan(Part):
+    threshold: Threshold = None
+    costs: OptionalCosts = None
+
+
+class Plan(Document):
+    name: str = ""
+    attempts: Annotated[int, Field(ge=1, le=MOST_ATTEMPTS)] = 1
+    proportions: Proportions = "clopper_pearson"
+    threshold: Threshold = None
+    costs: OptionalCosts = None
+    questions: dict[Key, QuestionPlan] = Field(default_factory=dict)
+    criteria: tuple[Criterion, ...]
+    on_pass: str = ""
+    on_inconclusive: str = ""
+    on_fail: str = ""
+
+    @field_validator("proportions", mode="before")
+    @classmethod
+    def _however_spelled(cls, written: Any) -> str:
+        return spelling(str(written)).replace("-", "_").replace(" ", "_")
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.criteria:
+            raise ValueError("A plan needs at least one criterion.")
+        if len(set(map(spelling, self.questions))) < len(self.questions):
+            raise ValueError("A question is listed twice under “questions”.")
+        return self
+
+    @property
+    def tunes(self) -> bool:
+        """Whether a run needs the candidate's answers on dev."""
+        return "tune" in (self.threshold, *(own.threshold for own in self.questions.values()))
+
+    def for_question(self, question: Question) -> QuestionPlan:
+        """The question's own threshold and costs, and the plan's where it has none."""
+        listed = (own for key, own in self.questions.items() if spelling(key) == spelling(question.key))
+        own = next(listed, QuestionPlan())
+        threshold = self.threshold if own.threshold is None else own.threshold
+        return QuestionPlan(threshold=threshold, costs=own.costs or self.costs)
+
+    def check(self, card: Card) -> None:
+        """Refuses a plan that cannot be run under this card."""
+        if problems := [Problem(message) for message in self._problems(card)]:
+            raise Invalid("The plan cannot be used with this card.", problems)
+
+    def _problems(self, card: Card) -> Iterator[str]:
+        yield from (unknown_question(card, key) for key in self.questions if not find_question(card, key))
+        for question in card.questions:
+            own = self.for_question(question)
+            if own.costs:
+                yield from own.costs.problems(card, question)
+            elif own.threshold == "tune":
+                yield f"The threshold of “{question.key}” is tuned for the lowest cost, so it needs costs."
+        for position, criterion in enumerate(self.criteria, 1):
+            problems = list(criterion.problems(card))
+            if not problems and METRICS[criterion.metric].needs == "costs":
+                asked = criterion.question_on(card)
+                if asked and not self.for_question(asked).costs:
+                    problems.append(f"It judges cost, but the plan has no costs for “{asked.key}”.")
+            yield from (f"Criterion {position}: {problem}" for problem in problems)

@@ -1,0 +1,57 @@
+"""The part of a scorecard that describes one question, whatever the criteria ask."""
+
+from dataclasses import asdict
+from typing import Any
+
+from evaluation.costs import Costs
+from evaluation.scoring.cost import cost_by_truth
+from evaluation.scoring.measurement import Quantity
+from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.scorer import Scorer
+from labeling.card import OUT_OF_SCOPE, Question
+
+HEADLINE = ("coverage", "answered_accuracy", "accuracy", "macro_f1", "weighted_f1")
+WITH_OUT_OF_SCOPE = ("in_scope_accuracy", "out_of_scope_recall")
+BY_LABEL = ("precision", "recall", "f1")
+
+
+def breakdown(
+    scorer: Scorer, question: Question, threshold: float | None, costs: Costs | None
+) -> dict[str, Any]:
+    outcomes = scorer.outcomes[question.key]
+    keys = list(outcomes.classes)
+    answers = [*question.label_keys, None]
+    cells = outcomes.cells
+
+    def measured(metric: str, label: str = "") -> dict[str, Any]:
+        return asdict(scorer.measure(Quantity(metric, question.key, label=label)))
+
+    def described(key: str) -> dict[str, Any]:
+        support = int(outcomes.support[outcomes.classes[key]])
+        return {"label": key, "title": question.titles[key], "support": support}
+
+    cost = None
+    if costs:
+        shares = sorted(zip(keys, cost_by_truth(outcomes).tolist(), strict=True), key=lambda pair: -pair[1])
+        sources = [described(key) | {"per_ticket": share} for key, share in shares if share]
+        cost = measured("cost") | {"unit": costs.unit, "sources": sources}
+    return {
+        "key": question.key,
+        "threshold": threshold,
+        "metrics": [
+            {"metric": name, "title": METRICS[name].title, "unit": METRICS[name].unit, **measured(name)}
+            for name in HEADLINE + WITH_OUT_OF_SCOPE * outcomes.split_has_out_of_scope
+        ],
+        "labels": [
+            described(key) | {name: measured(name, key) for name in BY_LABEL}
+            for key in keys
+            if key != OUT_OF_SCOPE or outcomes.split_has_out_of_scope
+        ],
+        "confusion": [
+            {"truth": keys[truth], "answer": answers[answer], "count": count}
+            for truth, answer, count in zip(
+                cells.truth.tolist(), cells.answer.tolist(), cells.count.tolist(), strict=True
+            )
+        ],
+        "cost": cost,
+    }

@@ -1,0 +1,53 @@
+"""What a metric is asked, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from labeling.stats.estimate import Estimate
+
+ALL = "all"
+
+Proportions = Literal["clopper_pearson", "wilson"]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What a criterion measures, in the card's own keys, so that equal quantities compare equal."""
+
+    metric: str
+    question: str | None = None
+    slice: str = ALL
+    label: str = ""
+    truth: str = ""
+    answer: str = ""
+    exclude: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Method:
+    """How intervals are drawn. Each end may be wrong with probability `tail`."""
+
+    tail: float
+    proportions: Proportions
+    rng: np.random.Generator
+
+
+@dataclass(frozen=True)
+class Measurement(Estimate):
+    """An estimate with its counts. A metric that is no ratio has a denominator only: its tickets."""
+
+    numerator: int | None = None
+    denominator: int = 0
+
+    @classmethod
+    def of(cls, estimate: Estimate, numerator: int | None, denominator: int) -> Self:
+        return cls(estimate.value, estimate.low, estimate.high, estimate.reason, numerator, denominator)
+
+    @classmethod
+    def simulated(
+        cls, value: float, interval: tuple[float, float], tickets: int, reason: str | None = None
+    ) -> Self:
+        """Rounding in the draws must not leave the value outside its own interval."""
+        return cls(value, min(interval[0], value), max(interval[1], value), reason, denominator=tickets)

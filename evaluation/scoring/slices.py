@@ -1,0 +1,78 @@
+"""Slices: subsets of a split, each written `column=value`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluation.scoring.inputs import Split
+from evaluation.scoring.measurement import ALL
+from evaluation.scoring.outcomes import KINDS, Ints, Outcomes
+
+GOLD_LABEL, GOLD_SOURCE, GOLD_ISSUES = BUILT_IN = ("gold.label", "gold.source", "gold.issues")
+BY_QUESTION = (GOLD_LABEL, GOLD_ISSUES)
+FIXED_VALUES = {GOLD_SOURCE: ("agreed", "adjudicated", "human", "rule", "model"), GOLD_ISSUES: ("several",)}
+
+
+def parts(name: str) -> tuple[str, str]:
+    """A slice's column and value. `all` has neither."""
+    column, _, value = name.partition("=")
+    return ("", "") if name == ALL else (column.strip(), value.strip())
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each ticket's value as a code. A code that no value has stands for tickets outside every slice."""
+
+    values: dict[str, int]
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Self:
+        values = {value: code for code, value in enumerate(sorted(set(cells)))}
+        return cls(values, np.fromiter(map(values.__getitem__, cells), np.int64, len(cells)))
+
+    def has(self, value: str) -> NDArray[np.bool_]:
+        return np.equal(self.codes, self.values.get(value, -1))
+
+
+def shared_columns(split: Split) -> dict[str, Column]:
+    """The columns that are the same for every question. Coding them is the slow step, so it is done once."""
+    own = {name: Column.of(cells) for name, cells in split.columns.items() if name not in BUILT_IN}
+    return own | {GOLD_SOURCE: Column.of(split.sources)}
+
+
+def question_columns(
+    shared: dict[str, Column], outcomes: Outcomes, several_issues: NDArray[np.bool_]
+) -> dict[str, Column]:
+    return {name: column for name, column in shared.items() if name != GOLD_SOURCE} | {
+        GOLD_LABEL: Column(outcomes.classes, outcomes.truth),
+        GOLD_SOURCE: shared[GOLD_SOURCE],
+        GOLD_ISSUES: Column({"several": 1}, several_issues.astype(np.int64)),
+    }
+
+
+def slice_rows(question: str, outcomes: Outcomes, columns: dict[str, Column]) -> Iterator[dict[str, Any]]:
+    """The counts of `all` and of every slice that has tickets, in one pass over each column."""
+    yield _row(question, ALL, *np.bincount(outcomes.kinds, minlength=len(KINDS)).tolist())
+    for name, column in columns.items():
+        size = (len(column.values) + 1) * len(KINDS)
+        counts = np.bincount(column.codes * len(KINDS) + outcomes.kinds, minlength=size)
+        table = counts.reshape(-1, len(KINDS)).tolist()
+        for value, code in column.values.items():
+            if any(table[code]):
+                yield _row(question, f"{name}={value}", *table[code])
+
+
+def _row(question: str, name: str, correct: int, wrong: int, abstained: int) -> dict[str, Any]:
+    return {
+        "question": question,
+        "slice": name,
+        "total": correct + wrong + abstained,
+        "answered": correct + wrong,
+        "abstained": abstained,
+        "wrong": wrong,
+        "correct": correct,
+    }
