@@ -70,7 +70,7 @@ MISSES = [
     World("Two even labels", even(2), 0.1, 2),
     World("Five labels, one of 3%", (35, 25, 25, 12, 3, 0), 0.1, 2),
     World("One label of 90%", (90, 7, 3, 0), 0.15, 3),
-    World("Twenty labels", even(20), 0.2, 2),
+    World("77 labels", even(77), 0.2, 2),
     World("Ordinal, four labels", (40, 35, 20, 5, 0), 0.1, 2, ordinal=True),
     World("Ordinal, 10% out of scope", (20, 50, 20, 10), 0.2, 3, ordinal=True),
 ]

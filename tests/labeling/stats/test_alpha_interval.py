@@ -14,20 +14,21 @@ def bounds(ratings, seed=0, tail=0.025):
     return estimate.low, estimate.high
 
 
-def test_the_interval_is_that_of_weighting_every_ticket_and_one_imagined():
-    first, second = "0" * 20 + "1" * 8 + "2" * 2, "0" * 18 + "1" * 9 + "2" * 3
-    real = np.eye(3)[list(map(int, first))] + np.eye(3)[list(map(int, second))]
+@pytest.mark.parametrize("overlap", [2, 30])
+def test_the_interval_is_that_of_weighting_every_ticket_and_one_imagined(overlap):
+    people = ["0" * 20 + "1" * 8 + "2" * 2, "0" * 18 + "1" * 9 + "2" * 3] * (overlap // 2)
+    real = sum(np.eye(3)[list(map(int, answers))] for answers in people)
     weights = np.random.default_rng(1).exponential(size=(50_000, 31))
 
     def quantile(imagined, level):
         counts = np.vstack([real, imagined])
         totals = weights @ counts
         size = totals.sum(axis=1)
-        observed = weights @ (4 - (counts**2).sum(axis=1))
+        observed = weights @ (overlap**2 - (counts**2).sum(axis=1)) / (overlap - 1)
         return np.quantile(1 - (size - 1) * observed / (size**2 - (totals**2).sum(axis=1)), level)
 
-    expected = quantile([0, 1, 1], 0.025), quantile([0, 0, 2], 0.975)
-    assert bounds(written(first, second)) == pytest.approx(expected, abs=0.006)
+    expected = quantile([0, overlap / 2, overlap / 2], 0.025), quantile([0, 0, overlap], 0.975)
+    assert bounds(written(*people)) == pytest.approx(expected, abs=0.006)
 
 
 @pytest.mark.parametrize("ordinal", [False, True])
