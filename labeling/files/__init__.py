@@ -1,0 +1,1 @@
+"""Reading files of tickets and of labels. Nothing here touches the database."""

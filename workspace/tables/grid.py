@@ -1,0 +1,60 @@
+"""From numbered rows of cells, as CSV files and workbooks have them, to a table."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from workspace.tables.faults import Faults, counted
+from workspace.tables.headers import HEADER_SEARCH_ROWS, Expected, distinct
+from workspace.tables.limits import check_shape
+from workspace.tables.table import Table
+
+Grid = Iterator[tuple[int, list[str]]]
+
+# Rows are turned into columns a few at a time: a million live lists would keep the garbage collector busy.
+_BATCH_ROWS = 250
+
+
+def from_grid(grid: Grid, filename: str, expected: Expected, faults: Faults) -> Table:
+    grid = (entry for entry in grid if any(map(str.strip, entry[1])))
+    top = list(islice(grid, HEADER_SEARCH_ROWS))
+    if not top:
+        return Table(filename, {}, [], faults, [])
+    start = expected.locate([cells for _, cells in top])
+    header_row, header = top[start]
+    check_shape(0, len(header), filename)
+    named = max(position for position, name in enumerate(header, 1) if name.strip())
+
+    columns: list[list[str]] = [[] for _ in header]
+    rows: list[int] = []
+    body = chain(top[start + 1 :], grid)
+    while batch := list(islice(body, _BATCH_ROWS)):
+        kept = []
+        for row, cells in batch:
+            if len(cells) != len(header):
+                if len(cells) < named or any(map(str.strip, cells[len(header) :])):
+                    faults.add(row, _misfit(len(cells), named))
+                    continue
+                cells = (cells + [""] * len(header))[: len(header)]
+            if cells != header or named == 1:  # Files that were joined end to end repeat their header.
+                rows.append(row)
+                kept.append(cells)
+        for column, part in zip(columns, zip(*kept, strict=True), strict=False):
+            column.extend(part)
+        check_shape(len(rows) + len(faults.rows), len(header), filename)
+
+    used = {
+        name: column
+        for name, written, column in zip(distinct(header), header, columns, strict=True)
+        if written.strip() or any(map(str.strip, column))
+    }
+    notes = [f"The header is on row {header_row}. The rows above it were not read."] if start else []
+    return Table(filename, used, rows, faults, notes)
+
+
+def _misfit(found: int, named: int) -> str:
+    cause = (
+        "It is cut short, or a cell with a line break lacks its quotes."
+        if found < named
+        else "A cell that holds the separator needs quotes around it."
+    )
+    return f"It has {counted(found, 'cell')} and the header has {named}. {cause}"
