@@ -37,6 +37,15 @@ class Refusal(Exception):
         error = {"code": self.code, "message": self.message, "problems": problems, "unlisted": self.unlisted}
         return {"error": error, **self.facts}
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Refusal":
+        facts = dict(data)
+        error = facts.pop("error")
+        kind = next((kind for kind in cls.__subclasses__() if kind.code == error["code"]), cls)
+        refusal = kind(error["message"], [Problem(**problem) for problem in error["problems"]], **facts)
+        refusal.unlisted = error["unlisted"]
+        return refusal
+
 
 class Invalid(Refusal):
     code = "invalid"

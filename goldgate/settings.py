@@ -1,0 +1,152 @@
+"""Django settings. Everything that an operator may change comes from the environment."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from goldgate.home import home_folder, kept_secret
+
+HOME = home_folder()
+DEMO = os.environ.get("GOLDGATE_DEMO") == "1"
+SECRET_KEY = os.environ.get("GOLDGATE_SECRET_KEY") or kept_secret(HOME / "secret-key", 50)
+DEBUG = False
+
+# The address
+
+PUBLIC_URL = os.environ.get("GOLDGATE_URL", "").rstrip("/")
+_url = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and not (_url.scheme in ("http", "https") and _url.hostname):
+    raise ImproperlyConfigured("GOLDGATE_URL must be a whole address, such as https://goldgate.example.com.")
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
+CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+# Browsers share cookies between ports, so the demo would otherwise sign its user out of a real installation.
+SESSION_COOKIE_NAME = "goldgate_demo" if DEMO else "goldgate"
+CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}_csrf"
+CSRF_FAILURE_VIEW = "workspace.web.errors.stale_form"
+
+# The database
+
+DATABASES: dict[str, Any]
+if _database_url := os.environ.get("DATABASE_URL"):
+    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
+    DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": HOME / "goldgate.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # A deferred transaction that later needs to write fails at once instead of waiting.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Jobs
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+
+# The workspace calls upward only through these names, so that it imports nothing from the apps above it.
+JOB_BODIES = {
+    "import_tickets": "labeling.actions.ticket_import.import_tickets",
+    "import_labels": "labeling.actions.label_import.import_labels",
+    "freeze": "labeling.actions.freezing.freeze_gold_set",
+    "export": "labeling.actions.exporting.export_archive",
+    "evaluate": "evaluation.actions.runs.evaluate",
+}
+AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"
+
+# The web application
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "workspace",
+    "labeling",
+    "evaluation",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "workspace.web.middleware.protective_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "workspace.web.middleware.RefusalMiddleware",
+]
+ROOT_URLCONF = "goldgate.urls"
+
+# A wheel holds templates and static files inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "workspace.web.pages.installation",
+            ],
+            "builtins": ["django.templatetags.static", "workspace.web.formats", "labeling.web.fields"],
+        },
+    }
+]
+FORM_RENDERER = "workspace.web.forms.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+STATIC_URL = "static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "workspace.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
+LOGIN_REDIRECT_URL = "projects"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "workspace.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "workspace.api.errors.error_response",
+}
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.urls import register_converter
+from django.urls.converters import IntConverter
+
+
+class IdConverter(IntConverter):
+    """A number that fits a database's 64-bit integer."""
+
+    regex = "[0-9]{1,18}"
+
+
+class WorkspaceConfig(AppConfig):
+    name = "workspace"
+
+    def ready(self) -> None:
+        register_converter(IdConverter, "id")

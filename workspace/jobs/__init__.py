@@ -1,0 +1,1 @@
+"""Background jobs. The job's row is the truth; Celery only carries the wake-up."""

@@ -1,0 +1,36 @@
+"""Uploads and downloads, stored in parts so that none holds up other writers."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from workspace.errors import Invalid
+from workspace.models import FilePart, StoredFile
+from workspace.tables.limits import MAX_FILE_BYTES
+from workspace.text import typed_text
+
+_PART_BYTES = 2_000_000
+
+
+def store_upload(name: str, stream: IO[bytes]) -> StoredFile:
+    if stream.seekable():
+        if stream.seek(0, 2) > MAX_FILE_BYTES:
+            raise Invalid(f"{name} is larger than {MAX_FILE_BYTES // 1_000_000:,} MB. Split it.")
+        stream.seek(0)
+    return store_file(name, stream)
+
+
+def store_file(name: str, stream: IO[bytes]) -> StoredFile:
+    file = StoredFile.objects.create(name=typed_text(name, "a file name", 255))
+    while part := stream.read(_PART_BYTES):
+        FilePart.objects.create(file=file, data=part)
+    return file
+
+
+def file_parts(file: StoredFile) -> Iterator[bytes]:
+    for part in list(file.parts.order_by("pk").values_list("pk", flat=True)):
+        yield bytes(FilePart.objects.get(pk=part).data)
+
+
+def delete_file(file_id: int | None) -> None:
+    if file_id is not None:
+        StoredFile.objects.filter(pk=file_id).delete()

@@ -1,0 +1,111 @@
+"""Asking for a job, waking a worker, and recovering jobs whose worker has gone."""
+
+import logging
+import os
+import socket
+from collections.abc import Collection
+from datetime import timedelta
+from functools import cache
+from typing import IO, TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from workspace.access import Actor, account, audit, authorize, writing
+from workspace.errors import Refusal
+from workspace.jobs.files import delete_file, store_upload
+from workspace.models import Job, Project, Role, StoredFile, Worker
+
+if TYPE_CHECKING:
+    from celery import Celery
+
+log = logging.getLogger(__name__)
+
+WAKE_TASK = "goldgate.run_waiting_jobs"
+MAX_TRIES = 3
+BEAT_SECONDS = 3
+WORKER_SILENCE = timedelta(seconds=3 * BEAT_SECONDS)
+JOB_SILENCE = timedelta(seconds=30)
+FILE_LIFE = timedelta(days=1)
+
+Upload = tuple[str, IO[bytes]]
+
+
+def request_job(
+    actor: Actor,
+    project: Project,
+    roles: Collection[Role],
+    kind: Job.Kind,
+    params: dict[str, Any],
+    upload: Upload | None = None,
+) -> Job:
+    authorize(actor, project, roles)
+    file = store_upload(*upload) if upload else None
+    with writing(actor, project, roles):
+        job = project.jobs.create(user=account(actor), kind=kind, params=params, upload=file)
+        audit(actor, project, "asked for a job", job=job.pk, kind=kind)
+        transaction.on_commit(wake_a_worker)
+    return job
+
+
+@cache
+def celery_app() -> "Celery":
+    from celery import Celery  # Only the team stack pays for this import.
+
+    app = Celery("goldgate", broker=settings.REDIS_URL)
+    app.conf.update(
+        # The sweep sends a lost wake-up again, so a request need never wait for Redis.
+        task_publish_retry=False,
+        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+        task_ignore_result=True,
+    )
+    return app
+
+
+def wake_a_worker() -> None:
+    if settings.REDIS_URL:
+        from kombu.exceptions import OperationalError
+
+        try:
+            celery_app().send_task(WAKE_TASK)
+        except OperationalError:
+            log.warning("Redis cannot be reached. The job stays queued until a worker finds it.")
+
+
+def worker_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
+
+
+def announce_worker() -> None:
+    Worker.objects.update_or_create(name=socket.gethostname(), defaults={"seen_at": timezone.now()})
+
+
+def a_worker_is_alive() -> bool:
+    recently = timezone.now() - WORKER_SILENCE
+    busy = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__gt=recently)
+    return Worker.objects.filter(seen_at__gt=recently).exists() or busy.exists()
+
+
+def sweep() -> None:
+    """Takes back the jobs of dead workers, and deletes files that are no longer needed."""
+    now = timezone.now()
+    silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - JOB_SILENCE)
+    if silent.exists():
+        retry_or_fail(silent, "Its worker stopped")
+    needed = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], upload__isnull=False)
+    old = StoredFile.objects.filter(created_at__lt=now - FILE_LIFE).exclude(pk__in=needed.values("upload"))
+    for file_id in old.values_list("pk", flat=True):
+        delete_file(file_id)
+
+
+def retry_or_fail(jobs: QuerySet[Job], cause: str) -> None:
+    jobs.filter(tries__lt=MAX_TRIES).update(state=Job.State.QUEUED, stage="", percent=0)
+    fail(jobs, Refusal(f"The job was tried {MAX_TRIES} times. {cause}, and nothing has changed."))
+
+
+def fail(jobs: QuerySet[Job], refusal: Refusal) -> None:
+    for job_id, upload in jobs.values_list("pk", "upload"):
+        if jobs.filter(pk=job_id).update(state=Job.State.FAILED, result=refusal.as_json()):
+            delete_file(upload)

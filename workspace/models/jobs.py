@@ -1,0 +1,66 @@
+"""Background jobs, the files that they take and give, and the workers that run them."""
+
+from django.db import models
+
+from workspace.fields import CanonicalJSON
+from workspace.models.accounts import User
+from workspace.models.projects import Project
+
+
+class StoredFile(models.Model):
+    """Kept in the database, the one thing that a web process and a worker on another machine share."""
+
+    name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class FilePart(models.Model):
+    file = models.ForeignKey(StoredFile, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        IMPORT_TICKETS = "import_tickets", "Import tickets"
+        IMPORT_LABELS = "import_labels", "Import labels"
+        FREEZE = "freeze", "Freeze a gold set"
+        EXPORT = "export", "Export a gold set"
+        EVALUATE = "evaluate", "Evaluate a candidate"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    user = models.ForeignKey(User, models.PROTECT, null=True)  # None: the command line
+    kind = models.CharField(max_length=30, choices=Kind)
+    params = CanonicalJSON()
+    upload = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
+    download = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    worker = models.TextField(default="")
+    heartbeat_at = models.DateTimeField(null=True)
+    stage = models.TextField(default="")
+    percent = models.PositiveSmallIntegerField(default=0)
+    result = CanonicalJSON(null=True)  # of a failed job: the refusal
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            # Job bodies rely on this: nothing else imports, freezes or scores in the project while they run.
+            models.UniqueConstraint(
+                fields=["project"], condition=models.Q(state="running"), name="one_running_job_per_project"
+            )
+        ]
+
+    @property
+    def ended(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)
+
+
+class Worker(models.Model):
+    name = models.TextField(unique=True)
+    seen_at = models.DateTimeField()

@@ -1,0 +1,62 @@
+"""Plain SQL that runs on both databases, for the few places where the ORM is what a user waits for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+
+BATCH = 2_000
+_ROWS_THAT_CHANGE_PLANS = 1_000
+
+
+def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    remaining = iter(things)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def marks(count: int, mark: str = "%s") -> str:
+    return ", ".join([mark] * count)
+
+
+def moment(value: datetime | None) -> Any:
+    """A time as the ORM would store it."""
+    return connection.ops.adapt_datetimefield_value(value)
+
+
+def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [moment(p) if isinstance(p, datetime) else p for p in params])
+        return cursor.fetchall() if cursor.description else []
+
+
+def raw_rows(query: models.QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+    """The rows of a `values_list` query without conversion: JSON stays text."""
+    sql, params = query.query.sql_with_params()
+    return run(sql, *params)
+
+
+def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Several times faster than `bulk_create`. Values come as stored: see `moment` and `canonical`."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks(len(columns))})", list(rows))
+
+
+def refresh_statistics(rows_added: int, *changed: type[models.Model]) -> None:
+    """Until autovacuum comes round, PostgreSQL would plan queries for tables that it believes empty."""
+    if connection.vendor == "postgresql" and rows_added >= _ROWS_THAT_CHANGE_PLANS:
+        for model in changed:
+            fields = model._meta.concrete_fields
+            keys = ", ".join(f'"{field.column}"' for field in fields if field.get_internal_type() != "TextField")
+            run(f"ANALYZE {model._meta.db_table} ({keys})")
