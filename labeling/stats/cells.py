@@ -58,9 +58,7 @@ class Cells:
         keep = self.sizes >= 2
         entries = keep[self.cell]
         cell = (np.cumsum(keep) - 1)[self.cell[entries]]
-        return type(self)(
-            self.tickets[keep], cell, self.label[entries], self.count[entries], self.label_count
-        )
+        return type(self)(self.tickets[keep], cell, self.label[entries], self.count[entries], self.label_count)
 
     @cached_property
     def table(self) -> Floats:

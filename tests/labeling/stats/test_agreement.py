@@ -6,13 +6,7 @@ import pytest
 from hypothesis import given
 
 from labeling.stats.agreement import Swap, by_label, by_rater, confusions, rater_pairs, summarize
-from tests.labeling.stats.agreement_cases import (
-    answers_by_ticket,
-    any_ratings,
-    from_judgments,
-    published,
-    written,
-)
+from tests.labeling.stats.agreement_cases import answers_by_ticket, any_ratings, from_judgments, published, written
 
 
 def share(matches):
@@ -126,9 +120,7 @@ def test_a_confusion_counts_each_ticket_once_and_keeps_its_commonest_swaps(ratin
     )
     assert found.diagonal == tuple(sum(labels.count(k) > 1 for labels in tickets) for k in range(5))
     for row in found.pairs:
-        swaps = Counter(
-            (r, s) for (r, a), (s, b) in ordered_pairs(ratings) if (a, b) == (row.first, row.second)
-        )
+        swaps = Counter((r, s) for (r, a), (s, b) in ordered_pairs(ratings) if (a, b) == (row.first, row.second))
         assert [swap.tickets for swap in row.swaps] == sorted(swaps.values(), reverse=True)[:3]
         assert all(swaps[swap.first_rater, swap.second_rater] == swap.tickets for swap in row.swaps)
 

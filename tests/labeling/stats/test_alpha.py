@@ -52,8 +52,7 @@ def test_alpha_is_right_at_its_extremes(first, second, expected):
 
 
 @pytest.mark.parametrize(
-    ("people", "cause"),
-    [((), "two people"), (("01..", "..01"), "two people"), (("001", "00."), "one label")],
+    ("people", "cause"), [((), "two people"), (("01..", "..01"), "two people"), (("001", "00."), "one label")]
 )
 def test_undefined_alpha_says_why(people, cause):
     estimate = alpha(written(*people), np.random.default_rng(0))

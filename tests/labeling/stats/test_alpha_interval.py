@@ -40,9 +40,7 @@ def test_a_few_flawless_tickets_do_not_prove_reliability(ordinal):
 
 def test_the_interval_depends_on_the_seed_but_not_on_order_ids_or_unused_labels():
     ratings = written("0011220", "0012221")
-    other = replace(
-        ratings, tickets=90 - 3 * ratings.tickets[::-1], labels=ratings.labels[::-1], label_count=1001
-    )
+    other = replace(ratings, tickets=90 - 3 * ratings.tickets[::-1], labels=ratings.labels[::-1], label_count=1001)
     assert bounds(ratings) == bounds(other) != bounds(ratings, seed=1)
 
 

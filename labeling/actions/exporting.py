@@ -1,0 +1,103 @@
+"""Letting a gold set out: to a folder, as a zip, or to be scored."""
+
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from django.utils import timezone
+from django.utils.text import slugify
+
+from labeling.actions.exposure import expose
+from labeling.goldset.digest import TEST
+from labeling.goldset.folder import Contents, write_folder
+from labeling.models import GoldSet
+from labeling.queries.cards import current_card
+from labeling.queries.gold_sets import split_differently, verified_rows
+from labeling.texts import example_fingerprints
+from workspace.access import LEADS, SUBMITTERS, Actor, audit, authorize, writing
+from workspace.errors import Conflict, Invalid, NotFound
+from workspace.jobs.claim import Claim
+from workspace.jobs.files import store_file
+from workspace.jobs.queue import request_job
+from workspace.models import Job, Project, Role, StoredFile, User
+from workspace.text import counted
+
+
+def roles_for(contents: Contents) -> tuple[Role, ...]:
+    return LEADS if contents is Contents.FULL else SUBMITTERS
+
+
+def put_to_use(gold: GoldSet) -> None:
+    """Binds the set's splits for every later version. Call it inside `writing`, before anything leaves."""
+    project = gold.project
+    if project.gold_sets.filter(pk=gold.pk, used_at=None).update(used_at=timezone.now()):
+        for other in project.gold_sets.filter(used_at__isnull=False).exclude(pk=gold.pk):
+            if crossed := split_differently(gold, other):
+                raise Conflict(
+                    f"“{gold.name}” would leak the test: “{other.name}” is in use, and has "
+                    f"{counted(crossed, 'ticket')} in the other split. Use that set, or freeze a new one."
+                )
+        if gold.tickets.filter(split=TEST, fingerprint__in=example_fingerprints(current_card(project).card)).exists():
+            raise Conflict(f"A test ticket of “{gold.name}” has become an example on the card. Freeze a new set.")
+
+
+def export_to_folder(actor: Actor, gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
+    authorize(actor, gold.project, roles_for(contents))
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Invalid(f"{folder} is not an empty folder. Nothing in it was touched.")
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".goldgate-", dir=folder if folder.exists() else folder.parent) as draft:
+        result = _write(gold, contents, Path(draft))
+        with writing(actor, gold.project, roles_for(contents)):
+            _release(actor, gold)
+            audit(actor, gold.project, "exported a gold set", **result)
+        folder.mkdir(exist_ok=True)
+        for file in list(Path(draft).iterdir()):
+            shutil.move(file, folder)
+    return result
+
+
+def request_export(actor: Actor, gold: GoldSet, contents: Contents) -> Job:
+    params = {"gold_set": gold.pk, "contents": contents.value}
+    return request_job(actor, gold.project, roles_for(contents), Job.Kind.EXPORT, params)
+
+
+def export_archive(claim: Claim) -> None:
+    gold, contents = (claim.project.gold_sets.get(pk=claim.params["gold_set"]), Contents(claim.params["contents"]))
+    name = slugify(f"{claim.project.slug} {gold.name} {'' if contents is Contents.FULL else contents}")
+    with tempfile.TemporaryDirectory() as draft, tempfile.TemporaryFile() as packed:
+        claim.report("Checking the digest and writing the files", 20)
+        result = _write(gold, contents, Path(draft))
+        claim.report("Packing", 70)
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in sorted(Path(draft).iterdir()):
+                archive.write(file, file.name)
+        packed.seek(0)
+        download = store_file(f"{name or 'gold-set'}.zip", packed)
+    with claim.finishing(roles_for(contents)):
+        _release(claim.actor, gold)
+        claim.finish("exported a gold set", result, download)
+
+
+def download_archive(user: User, project: Project, job_id: int) -> StoredFile:
+    job = project.jobs.filter(pk=job_id, user=user, download__isnull=False).first()
+    if job is None or job.download is None:
+        raise NotFound("This export is no longer kept. Export the gold set again.")
+    with writing(user, project, roles_for(Contents(job.params["contents"]))):
+        audit(user, project, "downloaded a gold set", name=job.result["name"], contents=job.params["contents"])
+    return job.download
+
+
+def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
+    assert gold.frozen_at is not None
+    facts = {"name": gold.name, "version": gold.number, "frozen_at": gold.frozen_at.isoformat(), **gold.facts}
+    manifest = write_folder(folder, gold.card.card, facts, verified_rows(gold), contents)
+    return {name: manifest[name] for name in ("name", "contents", "digest", "test", "dev")}
+
+
+def _release(actor: Actor, gold: GoldSet) -> None:
+    put_to_use(gold)
+    # Even a copy without labels shows ids and slice columns, which a labeler does not see.
+    expose(actor, gold.project, gold.project.tickets.filter(frozen__gold_set=gold))

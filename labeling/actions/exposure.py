@@ -1,0 +1,37 @@
+"""Recording who was shown more of a ticket than a labeler sees. They are never offered it to label."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.core.exceptions import EmptyResultSet
+from django.db.models import QuerySet, Value
+from django.utils import timezone
+
+from labeling.actions.leases import held_in
+from labeling.models import Assignment, Ticket
+from labeling.queries.tickets import BEING_LABELED
+from workspace import sql
+from workspace.access import LEADS, Actor, writing
+from workspace.models import Project, User
+
+
+def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket]) -> None:
+    """Call it inside `writing`."""
+    if isinstance(actor, User):
+        chosen = tickets.values_list("pk", Value(actor.pk))
+        try:
+            query, params = chosen.query.sql_with_params()
+        except EmptyResultSet:
+            return
+        sql.run(f"INSERT INTO labeling_exposure (ticket_id, user_id) {query} ON CONFLICT DO NOTHING", *params)
+        seen = held_in(project).filter(user=actor, item__ticket__exposures__user=actor)
+        seen.update(state=Assignment.State.SKIPPED, expires_at=timezone.now())
+
+
+@contextmanager
+def show_to_lead(lead: User, project: Project, ids: Sequence[int]) -> Iterator[QuerySet[Ticket]]:
+    """Read the tickets inside the block, where no result can appear that was not recorded as seen."""
+    with writing(lead, project, LEADS):
+        tickets = project.tickets.filter(pk__in=ids)
+        expose(lead, project, tickets.filter(~BEING_LABELED, result__isnull=False))
+        yield tickets

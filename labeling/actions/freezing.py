@@ -1,0 +1,86 @@
+"""Freezing the settled tickets into a gold set."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+from django.db.models import Max
+from django.utils import timezone
+
+from labeling.goldset.composition import FreezeOptions
+from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
+from labeling.models import GoldSet, GoldTicket, Judgment, Ticket
+from labeling.queries.agreement import agreement_facts
+from labeling.queries.freeze_preview import Preview, preview_freeze
+from workspace import sql
+from workspace.access import LEADS, Actor, account, writing
+from workspace.errors import Conflict
+from workspace.fields import canonical
+from workspace.jobs.claim import Claim
+from workspace.jobs.queue import request_job
+from workspace.models import Job, Project, Role
+from workspace.text import typed_text
+
+_COLUMNS = (
+    *("gold_set_id", "ticket_id", "item_id", "key", "subject", "text", "fingerprint", "text_digest"),
+    *("split", "labels", "slices", "source", "several"),
+)
+
+
+def request_freeze(actor: Actor, project: Project, name: str, options: FreezeOptions) -> Job:
+    params = {"name": typed_text(name, "a name for the gold set", 80, required=True), "options": asdict(options)}
+    return request_job(actor, project, LEADS, Job.Kind.FREEZE, params)
+
+
+def freeze_gold_set(claim: Claim) -> None:
+    project, name = claim.project, claim.params["name"]
+    if project.gold_sets.filter(name=name).exists():
+        raise Conflict(f"A gold set “{name}” already exists, and never changes. Choose another name.")
+    claim.report("Choosing tickets", 10)
+    with writing(claim.actor, project, LEADS):  # The counts and the tickets must be of one moment.
+        preview = preview_freeze(project, FreezeOptions(**claim.params["options"]))
+    if preview.obstacle:
+        raise Conflict(preview.obstacle, disputes=preview.facts["left_out"]["disputes"])
+    claim.report("Measuring agreement", 20)
+    facts = preview.facts | _provenance(project, preview)
+    with claim.step():
+        GoldSet.with_staged.filter(project=project, frozen_at=None).delete()
+        number = (project.gold_sets.aggregate(last=Max("number"))["last"] or 0) + 1
+        gold = GoldSet.with_staged.create(project=project, number=number, name=name, card=preview.card, facts=facts)
+    digest = Digest(preview.card.card)
+    claim.stage(GoldTicket, _COLUMNS, _copies(gold, preview, digest), len(preview.composition.chosen))
+    with claim.finishing(LEADS):
+        gold.digest, gold.frozen_at, gold.frozen_by = digest.hex(), timezone.now(), account(claim.actor)
+        gold.save()
+        result = {"name": name, "version": number, "digest": gold.digest, TEST: facts[TEST], DEV: facts[DEV]}
+        claim.finish("froze a gold set", result | {"left_out": facts["left_out"]})
+
+
+def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[Any, ...]]:
+    columns = preview.facts["slice_columns"]
+    for batch in sql.batches(preview.composition.chosen):
+        query = f"SELECT id, subject, text FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
+        texts = {pk: rest for pk, *rest in sql.run(query, *(ticket.id for ticket, _ in batch))}
+        for ticket, split in batch:
+            subject, text = texts[ticket.id]
+            slices = {name: ticket.columns.get(name, "") for name in columns}
+            row = GoldRow(ticket.key, subject, text, split, orjson.loads(ticket.labels), slices, ticket.source, [])
+            copy = (ticket.key, subject, text, ticket.fingerprint, digest.add(row), split, ticket.labels)
+            yield (gold.pk, ticket.id, ticket.item, *copy, canonical(slices), ticket.source, ticket.several)
+
+
+def _provenance(project: Project, preview: Preview) -> dict[str, Any]:
+    chosen = {ticket.id for ticket, _ in preview.composition.chosen}
+    leads = project.members.filter(role=Role.LEAD).values("user__username")
+    by_leads = Judgment.objects.filter(round__project=project, rater__in=leads).values_list("item__ticket", flat=True)
+    own = project.results.filter(decision__own=True).values_list("ticket", flat=True)
+    rounds = project.rounds.filter(number__gt=0).order_by("number")
+    return {
+        "card_version": preview.card.number,
+        "options": asdict(preview.options),
+        "rounds": list(rounds.values("number", "kind", "size", "overlap", "design")),
+        "agreement": agreement_facts(project),
+        "judgments_by_leads": sum(ticket in chosen for ticket in by_leads),
+        "decided_by_a_lead_who_labeled": sum(ticket in chosen for ticket in own),
+    }

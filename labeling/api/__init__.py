@@ -1,0 +1,1 @@
+"""The API behind labeling and adjudication. The pages use it too."""

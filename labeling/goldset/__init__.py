@@ -1,0 +1,1 @@
+"""A gold set apart from any database: what goes in, its digest, and its exported folder."""

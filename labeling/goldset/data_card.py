@@ -1,0 +1,58 @@
+"""The README of an exported gold set."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from labeling.card import Card
+from labeling.settling import Status
+
+LEFT_OUT = {
+    "disputes": "Disputed and not decided",
+    "duplicates": "Repeats of a text that is in the set",
+    "seen_test": "Test tickets that have been seen",
+    "being_labeled": "Still being labeled",
+    "unlabeled": "Not labeled",
+}
+
+_CONTENTS = {
+    "full": "Both splits have their labels. Fit and tune on `dev` alone.",
+    "dev_labels": "`dev` has its labels. Those of `test` are withheld.",
+    "inputs": "This copy holds no labels, and nothing derived from them.",
+}
+
+
+def data_card(card: Card, manifest: dict[str, Any]) -> str:
+    statements = {"Consumer": card.consumer, "Unit": card.unit, "Ground truth": card.ground_truth}
+    parts = [
+        f"# Gold set {_plain(manifest['name'])}",
+        _plain(card.task),
+        "\n".join(f"- **{name}:** {_plain(text)}" for name, text in statements.items() if text),
+        f"It has {manifest['test']:,} tickets in `test` and {manifest['dev']:,} in `dev`. "
+        + _CONTENTS[manifest["contents"]],
+        "The JSONL files are exact. The CSV files are for spreadsheets: a cell that could pass for a formula "
+        "starts with an apostrophe. `card.yaml` defines the labels.",
+        f"Check this folder with `goldgate verify FOLDER`. Its digest is `{manifest['digest']}`.",
+    ]
+    if manifest["contents"] == "full":
+        for question in card.questions:
+            counts = manifest["labels"][question.key]
+            rows = ((title, counts[key]["test"], counts[key]["dev"]) for key, title in question.titles.items())
+            parts += [f"## {_plain(question.key)}", _table(("Label", "test", "dev"), rows)]
+            if (alpha := manifest["agreement"]["alpha"].get(question.key)) and alpha["value"] is not None:
+                parts.append(f"Krippendorff's alpha of the blind judgments is {alpha['value']:.3f}.")
+        sources = ((Status(source).title, count) for source, count in manifest["sources"].items())
+        left_out = ((title, manifest["left_out"][name]) for name, title in LEFT_OUT.items())
+        parts += ["## Where the labels came from", _table(("Source", "Tickets"), sources)]
+        parts += ["## What was left out", _table(("Reason", "Tickets"), left_out)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *((_plain(name), *(f"{n:,}" for n in counts)) for name, *counts in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _plain(text: str) -> str:
+    """A user's words, with nothing left that Markdown would act on."""
+    return re.sub(r"([\\`*_\[\]<>|#&!~])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,32 @@
+"""What a set's label counts should tell a lead before they rely on it."""
+
+import math
+
+from labeling.card import OUT_OF_SCOPE, Card
+from labeling.goldset.digest import TEST
+
+DOMINANT_SHARE = 0.8
+_FLOOR = 0.9
+# With fewer, even a flawless label has a Clopper-Pearson interval that reaches below the floor.
+THIN = math.ceil(math.log(0.025) / math.log(_FLOOR))
+_NAMED = 6
+
+
+def label_warnings(card: Card, labels: dict[str, dict[str, dict[str, int]]]) -> list[str]:
+    warnings = []
+    for question in card.questions:
+        tested = {key: labels[question.key][key][TEST] for key in question.titles}
+        total, commonest = sum(tested.values()), max(tested, key=tested.__getitem__)
+        if total and (share := tested[commonest] / total) >= DOMINANT_SHARE:
+            warnings.append(
+                f"{question.titles[commonest]} is {share:.0%} of the test for “{question.key}”. Always answering "
+                "it would be that accurate, so judge candidates on the other labels too."
+            )
+        thin = [f"{question.titles[k]} ({n})" for k, n in tested.items() if n < THIN and (n or k != OUT_OF_SCOPE)]
+        if total and thin:
+            more = f" and {len(thin) - _NAMED} more" if len(thin) > _NAMED else ""
+            warnings.append(
+                f"Too few test tickets to judge: {', '.join(thin[:_NAMED])}{more}. "
+                f"Showing a recall of {_FLOOR:.0%} takes {THIN} tickets without a miss."
+            )
+    return warnings

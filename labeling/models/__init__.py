@@ -1,0 +1,23 @@
+from labeling.models.cards import CardDraft, CardVersion
+from labeling.models.gold import GoldSet, GoldTicket
+from labeling.models.results import Decision, Exposure, Result
+from labeling.models.rounds import Assignment, Item, Judgment, Labeler, Revision, Round
+from labeling.models.tickets import Column, Ticket
+
+__all__ = [
+    "Assignment",
+    "CardDraft",
+    "CardVersion",
+    "Column",
+    "Decision",
+    "Exposure",
+    "GoldSet",
+    "GoldTicket",
+    "Item",
+    "Judgment",
+    "Labeler",
+    "Result",
+    "Revision",
+    "Round",
+    "Ticket",
+]

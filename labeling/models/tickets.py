@@ -1,0 +1,43 @@
+"""Tickets, and what their extra columns are used for."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from workspace.fields import CanonicalJSON
+from workspace.models import Job, Project
+
+
+class ImportedTickets(models.Manager["Ticket"]):
+    """Leaves out the rows of an import that has not finished."""
+
+    def get_queryset(self) -> models.QuerySet["Ticket"]:
+        return super().get_queryset().filter(job__state=Job.State.DONE)
+
+
+class Ticket(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tickets", db_index=False)
+    job = models.ForeignKey(Job, models.RESTRICT, related_name="+")
+    key = models.CharField(max_length=255)  # the id in the user's files
+    subject = models.TextField()
+    text = models.TextField()
+    fingerprint = models.CharField(max_length=32)  # equal for identical texts
+    created = models.DateTimeField(null=True)
+    columns = CanonicalJSON()
+
+    objects: ClassVar[ImportedTickets] = ImportedTickets()
+    with_staged: ClassVar[models.Manager["Ticket"]] = models.Manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_ticket_per_id")]
+        indexes = [models.Index(fields=["fingerprint"], name="identical_texts")]
+
+
+class Column(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="columns")
+    name = models.TextField()
+    shown = models.BooleanField(default=False)  # to labelers
+    sliced = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]

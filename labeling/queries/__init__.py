@@ -1,0 +1,1 @@
+"""Reads for leads. What a labeler may read is in `labeling.blind`."""

@@ -1,0 +1,128 @@
+"""Which tickets wait for a lead, and what an adjudicator is shown of each."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+
+from labeling.blind import BlindTicket, shown_columns
+from labeling.card_history import CardHistory
+from labeling.models import Judgment, Ticket
+from labeling.queries.cards import card_history
+from labeling.queries.tickets import BEING_LABELED, STANDINGS, having
+from labeling.results import possible_judges
+from labeling.settling import SETTLED, Issues, Labels, Status, Vote
+from workspace.models import Project, Role, User
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two labels of one question. With `first == second`: that label, given by two people."""
+
+    question: str
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A judgment without its author."""
+
+    issues: Issues
+    labels: Labels
+    unsure: bool = False
+    reason: str = ""
+    note: str = ""
+    tiebreak: bool = False
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    version: int
+    ticket: BlindTicket
+    why: str
+    opinions: list[Opinion]
+    labels: Labels  # of the questions that are not in dispute
+    identical: bool  # the opinions are the labels of identical tickets, and a decision settles them all
+    own: bool
+    may_ask_for_another: bool
+
+
+def open_disputes(project: Project) -> QuerySet[Ticket]:
+    return project.tickets.filter(STANDINGS["disputed"][1])
+
+
+def confused_on(pair: Pair) -> Q:
+    """Tickets on which one person gave the pair's first label and another its second."""
+    closed = Judgment.objects.filter(item__closed_at__isnull=False, tiebreak=False)
+    other = closed.filter(having("labels", pair.question, pair.second), item=OuterRef("item"))
+    first = closed.filter(having("labels", pair.question, pair.first), item__ticket=OuterRef("pk"))
+    return Q(Exists(first.filter(Exists(other.exclude(pk=OuterRef("pk"))))))
+
+
+def conflicting_twins(project: Project) -> QuerySet[Ticket]:
+    """One ticket of each text that was settled with different labels."""
+    settled = project.tickets.filter(~BEING_LABELED, result__status__in=SETTLED)
+    groups = settled.values("fingerprint").annotate(kinds=Count("result__labels", distinct=True), first=Min("pk"))
+    return project.tickets.filter(pk__in=groups.filter(kinds__gt=1).values("first"))
+
+
+def twins_of(ticket: Ticket) -> QuerySet[Ticket]:
+    """The settled tickets with its text, itself included."""
+    same = Ticket.objects.filter(project=ticket.project_id, fingerprint=ticket.fingerprint)
+    return same.filter(~BEING_LABELED, result__status__in=SETTLED)
+
+
+def labeled_by(username: str | OuterRef, ticket: int | OuterRef) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(item__ticket=ticket, rater=username)
+
+
+def for_another_lead(project: Project, lead: User) -> Q:
+    """Tickets that this lead labeled, while some other lead did not."""
+    others = project.members.filter(role=Role.LEAD, active=True).exclude(user=lead)
+    impartial = others.filter(~Exists(labeled_by(OuterRef("user__username"), OuterRef(OuterRef("pk")))))
+    return Q(Exists(labeled_by(lead.username, OuterRef("pk"))), Exists(impartial))
+
+
+def opinions_on(item: int | None, history: CardHistory) -> list[Opinion]:
+    """Sorted by what they say, since the order of arrival would tell who said it."""
+    opinions = []
+    for judgment in Judgment.objects.filter(item=item) if item else ():
+        issues, labels, unsure = history.translate(judgment.vote, judgment.card_id)
+        opinions.append(Opinion(issues, labels, unsure, judgment.reason, judgment.note, judgment.tiebreak))
+    return sorted(opinions, key=repr)
+
+
+def describe_cases(project: Project, lead: User, tickets: list[Ticket], identical: bool) -> list[Case]:
+    history, shown = card_history(project), shown_columns(project)
+    cases = []
+    for ticket in tickets:
+        result = ticket.result
+        if identical:
+            given = twins_of(ticket).values_list("result__labels", flat=True).distinct()
+            votes = [Vote({key: [label] for key, label in labels.items()}, labels) for labels in given]
+            opinions = sorted((Opinion(*vote) for vote in votes), key=repr)
+            agreed = {k: v for k, v in result.labels.items() if all(o.labels[k] == v for o in opinions)}
+        else:
+            opinions, agreed = opinions_on(result.item_id, history), result.labels
+        cases.append(
+            Case(
+                id=ticket.pk,
+                version=result.version,
+                ticket=BlindTicket.of(ticket.subject, ticket.text, ticket.columns, shown, history.latest.card),
+                why="Identical texts have different labels" if identical else Status(result.status).title,
+                opinions=opinions,
+                labels=agreed,
+                identical=identical,
+                own=labeled_by(lead.username, ticket.pk).exists(),
+                may_ask_for_another=not identical and may_take_another_judgment(project, ticket),
+            )
+        )
+    return cases
+
+
+def may_take_another_judgment(project: Project, ticket: Ticket) -> bool:
+    item = ticket.result.item
+    if item is None or item.round.number == 0 or ticket.result.status in (*SETTLED, Status.AUDIT):
+        return False
+    return possible_judges(project, item).exists()

@@ -1,0 +1,91 @@
+"""Reading frozen gold sets, and comparing their versions."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import orjson
+from django.db.models import Exists, OuterRef, QuerySet
+
+from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
+from labeling.models import GoldSet, GoldTicket
+from workspace import sql
+from workspace.errors import Conflict, NotFound
+from workspace.models import Project
+
+_PAGE = 10_000
+
+
+def find_gold_set(project: Project, name: str) -> GoldSet:
+    gold = project.gold_sets.filter(name=name.strip()).first()
+    if gold is None:
+        known = ", ".join(project.gold_sets.order_by("number").values_list("name", flat=True))
+        raise NotFound(f"There is no gold set “{name}”. " + (f"There is: {known}." if known else "Freeze one first."))
+    return gold
+
+
+def verified_rows(gold: GoldSet) -> Iterator[GoldRow]:
+    """The set's tickets in order of id. Raises at the end if they do not give its digest, so read them all."""
+    digest, parse = Digest(gold.card.card), lru_cache(4096)(orjson.loads)
+    fields = ("pk", "key", "subject", "text", "split", "labels", "slices", "source", "several")
+    last = 0
+    while rows := sql.raw_rows(gold.tickets.filter(pk__gt=last).order_by("pk").values_list(*fields)[:_PAGE]):
+        last = rows[-1][0]
+        for _, key, subject, text, split, labels, slices, source, several in rows:
+            row = GoldRow(key, subject, text, split, parse(labels), parse(slices), source, parse(several))
+            digest.add(row)
+            yield row
+    if digest.hex() != gold.digest:
+        raise Conflict(f"The gold set “{gold.name}” no longer matches its digest. Restore the database from a backup.")
+
+
+def _same_text_in(other: GoldSet) -> QuerySet[GoldTicket]:
+    return GoldTicket.objects.filter(gold_set=other, fingerprint=OuterRef("fingerprint"))
+
+
+def share_test_tickets(gold: GoldSet, other: GoldSet) -> bool:
+    return gold == other or gold.tickets.filter(Exists(_same_text_in(other).filter(split=TEST)), split=TEST).exists()
+
+
+def split_differently(gold: GoldSet, other: GoldSet) -> int:
+    return gold.tickets.filter(Exists(_same_text_in(other).exclude(split=OuterRef("split")))).count()
+
+
+def difference(earlier: GoldSet, later: GoldSet) -> dict[str, QuerySet[GoldTicket]]:
+    before = GoldTicket.objects.filter(gold_set=earlier, ticket=OuterRef("ticket"))
+    after = GoldTicket.objects.filter(gold_set=later, ticket=OuterRef("ticket"))
+    return {
+        "added": later.tickets.filter(~Exists(before)),
+        "removed": earlier.tickets.filter(~Exists(after)),
+        "relabeled": later.tickets.filter(Exists(before.exclude(labels=OuterRef("labels")))),
+        "moved": later.tickets.filter(Exists(before.exclude(split=OuterRef("split")))),
+    }
+
+
+def earlier_version(gold: GoldSet) -> GoldSet | None:
+    return gold.project.gold_sets.filter(number__lt=gold.number).order_by("number").last()
+
+
+def part_of(gold: GoldSet, part: str) -> QuerySet[GoldTicket]:
+    """A split, one kind of difference from the version before, or else the whole set."""
+    if part in SPLITS:
+        return gold.tickets.filter(split=part)
+    before = earlier_version(gold)
+    return (difference(before, gold) if before else {}).get(part, gold.tickets.all())
+
+
+def relabeled_with_hindsight(earlier: GoldSet, later: GoldSet) -> int:
+    """Test tickets whose labels changed between the two sets, other than in a new blind round."""
+    questions = {q.key for q in earlier.card.card.questions} & {q.key for q in later.card.card.questions}
+    fields = ("fingerprint", "ticket", "labels", "item")
+    by_ticket, by_text = {}, {}
+    for text, ticket, labels, item in sql.raw_rows(earlier.tickets.filter(split=TEST).values_list(*fields)):
+        by_ticket[ticket] = by_text[text] = labels, item
+    blind_since = later.tickets.filter(item__round__number__gt=0, item__closed_at__gt=earlier.frozen_at)
+    reviewed = set(blind_since.values_list("item", flat=True))
+    count = 0
+    for text, ticket, labels, item in sql.raw_rows(later.tickets.filter(split=TEST).values_list(*fields)):
+        old, old_item = by_ticket.get(ticket) or by_text.get(text) or (labels, item)
+        if old != labels and (item == old_item or item not in reviewed):
+            was, now = orjson.loads(old), orjson.loads(labels)
+            count += any(was[key] != now[key] for key in questions)
+    return count

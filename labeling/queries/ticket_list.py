@@ -1,0 +1,89 @@
+"""Tickets as a lead may see them: results once labeling has closed, hidden columns once they are settled."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import Q, QuerySet
+
+from labeling.blind import shown_columns
+from labeling.card import Card
+from labeling.models import GoldTicket, Ticket
+from labeling.queries.cards import latest_card
+from labeling.queries.disputes import Pair, confused_on
+from labeling.queries.tickets import BEING_LABELED, STANDINGS, containing, created_between, having
+from labeling.settling import DISPUTED, SETTLED, Labels, Status
+from workspace.models import Project
+
+
+@dataclass(frozen=True)
+class TicketFilter:
+    words: str = ""
+    standing: str = ""
+    label: tuple[str, str] | None = None
+    column: str = ""
+    value: str = ""
+    first_day: date | None = None
+    last_day: date | None = None
+    pair: Pair | None = None
+    frozen: QuerySet[GoldTicket] | None = None
+
+
+@dataclass(frozen=True)
+class TicketRow:
+    id: int
+    key: str
+    subject: str
+    text: str
+    created: datetime | None
+    columns: list[tuple[str, str]]
+    standing: str
+    closed: bool = False  # it has a result, and nobody is labeling it
+    settled: bool = False
+    disputed: bool = False
+    labels: tuple[str, ...] = ()
+
+
+def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
+    """A match tells as much as a cell would, so a filter obeys the same rule."""
+    settled = STANDINGS["settled"][1]
+    conditions = [containing(chosen.words), created_between(chosen.first_day, chosen.last_day)]
+    if chosen.standing:
+        conditions.append(STANDINGS[chosen.standing][1])
+    if chosen.label:
+        conditions += settled, having("result__labels", *chosen.label)
+    if chosen.column:
+        conditions.append(having("columns", chosen.column, chosen.value))
+        conditions.append(Q() if chosen.column in shown_columns(project) else settled)
+    if chosen.pair:
+        conditions += Q(~BEING_LABELED), confused_on(chosen.pair)
+    if chosen.frozen is not None:
+        conditions += Q(~BEING_LABELED), Q(pk__in=chosen.frozen.values("ticket"))
+    return project.tickets.filter(*conditions)
+
+
+def label_titles(card: Card, labels: Labels) -> tuple[str, ...]:
+    return tuple(q.titles.get(labels[q.key], labels[q.key]) for q in card.questions if q.key in labels)
+
+
+def describe_tickets(project: Project, tickets: QuerySet[Ticket]) -> list[TicketRow]:
+    version, shown = latest_card(project), shown_columns(project)
+    fields = ("pk", "key", "subject", "text", "created", "columns", "result__status", "result__labels")
+    rows = []
+    for pk, key, subject, text, created, columns, status, labels, being_labeled in tickets.order_by("pk").values_list(
+        *fields, BEING_LABELED
+    ):
+        closed = status is not None and not being_labeled
+        settled = closed and status in SETTLED
+        waiting = STANDINGS["labeling" if being_labeled else "unlabeled"][0]
+        rows.append(
+            TicketRow(
+                *(pk, key, subject, text, created),
+                columns=[(name, value) for name, value in columns.items() if settled or name in shown],
+                standing=Status(status).title if closed else waiting,
+                closed=closed,
+                settled=settled,
+                disputed=closed and status in DISPUTED,
+                labels=label_titles(version.card, labels) if settled and version else (),
+            )
+        )
+    return rows

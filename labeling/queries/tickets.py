@@ -1,0 +1,56 @@
+"""Finding tickets by their text, columns, date and standing."""
+
+import re
+from datetime import UTC, date, datetime, time
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, StrIndex
+from django.db.models.lookups import GreaterThan
+
+from labeling.models import Item, Ticket
+from labeling.settling import DISPUTED, MACHINE_MADE, SETTLED, Status
+from workspace.fields import canonical
+from workspace.models import Project
+
+BEING_LABELED = Exists(Item.objects.filter(ticket=OuterRef("pk"), open=True))
+
+STANDINGS = {
+    "unlabeled": ("Not labeled", Q(~BEING_LABELED, Q(result=None) | Q(result__status=Status.INCOMPLETE))),
+    "labeling": ("Being labeled", Q(BEING_LABELED)),
+    "disputed": ("Disputed", Q(~BEING_LABELED, result__status__in=DISPUTED)),
+    "settled": ("Settled", Q(~BEING_LABELED, result__status__in=SETTLED)),
+}
+
+
+def in_need_of_labels(project: Project) -> QuerySet[Ticket]:
+    """What a new round draws from. Labels made by rules or a model give way to people's."""
+    wanting = Q(result=None) | Q(result__status__in=[Status.INCOMPLETE, *MACHINE_MADE])
+    return project.tickets.filter(~BEING_LABELED, wanting)
+
+
+def containing(words: str) -> Q:
+    """Tickets whose subject or text holds every word, in any letter case."""
+    found = Q()
+    for word in words.split():
+        if word.isascii():
+            found &= Q(text__icontains=word) | Q(subject__icontains=word)
+        else:  # Outside ASCII, SQLite folds no case and PostgreSQL only under some locales.
+            pattern = "".join(f"({'|'.join(map(re.escape, {c, c.lower(), c.upper()}))})" for c in word)
+            found &= Q(text__regex=pattern) | Q(subject__regex=pattern)
+    return found
+
+
+def having(field: str, key: str, value: str) -> Q:
+    """Rows whose flat JSON mapping has this entry. Quotes inside values are escaped, so none can fake it."""
+    entry = canonical({key: value})[1:-1]
+    stored = Cast(field, TextField())
+    return Q(*(GreaterThan(StrIndex(stored, Value(start + entry)), 0) for start in "{,"), _connector=Q.OR)
+
+
+def created_between(first: date | None, last: date | None) -> Q:
+    window = Q()
+    if first:
+        window &= Q(created__gte=datetime.combine(first, time.min, UTC))
+    if last:
+        window &= Q(created__lte=datetime.combine(last, time.max, UTC))
+    return window

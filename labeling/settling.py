@@ -1,0 +1,86 @@
+"""What a ticket's judgments add up to."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from labeling.card import Card
+
+Labels = dict[str, str]
+Issues = dict[str, list[str]]
+
+
+class Status(StrEnum):
+    AGREED = "agreed"
+    ADJUDICATED = "adjudicated"
+    HUMAN = "human"
+    RULE = "rule"
+    MODEL = "model"
+    DIFFER = "differ"
+    UNSURE = "unsure"
+    ALONE = "alone"
+    AUDIT = "audit"
+    INCOMPLETE = "incomplete"
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return _TITLES[self]
+
+
+_TITLES = {
+    Status.AGREED: "Agreed",
+    Status.ADJUDICATED: "Adjudicated",
+    Status.HUMAN: "Imported, made by people",
+    Status.RULE: "Imported, made by rules",
+    Status.MODEL: "Imported, made by a model",
+    Status.DIFFER: "The judgments differ",
+    Status.UNSURE: "Someone was unsure",
+    Status.ALONE: "No second judgment",
+    Status.AUDIT: "Drawn for an audit",
+    Status.INCOMPLETE: "A question has no label yet",
+}
+
+FINAL = (Status.HUMAN, Status.RULE, Status.MODEL)
+SETTLED = (Status.AGREED, Status.ADJUDICATED, *FINAL)
+DISPUTED = (Status.DIFFER, Status.UNSURE, Status.ALONE, Status.AUDIT)
+MACHINE_MADE = (Status.RULE, Status.MODEL)
+
+
+class Vote(NamedTuple):
+    issues: Issues
+    labels: Labels
+    unsure: bool = False
+
+
+class Standing(NamedTuple):
+    status: Status
+    labels: Labels
+    several: list[str]
+    decided_as: str = ""  # a decided status, remembered while a question has no label
+
+
+def settle(card: Card, votes: Sequence[Vote]) -> Standing:
+    """Agreed needs two judgments or more on every question, all alike, and nobody unsure."""
+    given = {q.key: [vote.labels[q.key] for vote in votes if q.key in vote.labels] for q in card.questions}
+    agreed = {key: labels[0] for key, labels in given.items() if len(labels) > 1 and len(set(labels)) == 1}
+    if any(len(set(labels)) > 1 for labels in given.values()):
+        status = Status.DIFFER
+    elif any(vote.unsure for vote in votes):
+        status = Status.UNSURE
+    elif len(agreed) == len(given):
+        status = Status.AGREED
+    elif agreed and not any(len(labels) == 1 for labels in given.values()):
+        status = Status.INCOMPLETE
+    else:
+        status = Status.ALONE
+    return Standing(status, agreed, several_issues(votes))
+
+
+def decided(card: Card, status: Status, labels: Labels, several: list[str]) -> Standing:
+    """The standing of labels that a lead chose or a file gave as final."""
+    complete = all(question.key in labels for question in card.questions)
+    return Standing(status if complete else Status.INCOMPLETE, labels, several, status.value)
+
+
+def several_issues(votes: Sequence[Vote]) -> list[str]:
+    return sorted({key for vote in votes for key, marked in vote.issues.items() if len(marked) > 1})

@@ -1,0 +1,9 @@
+"""Seeded draws that depend on the tickets' ids alone, not on their order or the database."""
+
+import hashlib
+from collections.abc import Iterable
+
+
+def shuffled(keys: Iterable[str], seed: int) -> list[str]:
+    """Any prefix of the result is a simple random sample."""
+    return sorted(keys, key=lambda key: hashlib.blake2b(f"{seed}:{key}".encode(), digest_size=12).digest())
