@@ -152,9 +152,7 @@ def replay(case, population, size, replays, rng):
         answers[answers == len(population)] = -1
         latency = None if callable(case.figure) else LATENCY.rvs(size, random_state=rng)
         split = Split({"q": labels}, {}, ["agreed"] * size, {"q": np.zeros(size, dtype=bool)})
-        scorer = Scorer(
-            card, plan, split, Answers({"q": answers}, {}, latency), thresholds={}, tail=TAIL, seed=seed
-        )
+        scorer = Scorer(card, plan, split, Answers({"q": answers}, {}, latency), thresholds={}, tail=TAIL, seed=seed)
         passes[:, 0] += [judge(each, scorer.measure(quantity)) is Verdict.PASS for each in plan.criteria]
 
         if latency is None:

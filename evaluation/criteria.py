@@ -60,11 +60,7 @@ class Criterion(Part):
         unit = METRICS[info.data["metric"]].unit if "metric" in info.data else None
         target = number(written, percent_allowed=unit in ("rate", None))
         if unit == "rate" and target > 1:
-            hint = (
-                f" Write {target / 100:g} or {target:g}%."
-                if target <= 100 and "%" not in str(written)
-                else ""
-            )
+            hint = f" Write {target / 100:g} or {target:g}%." if target <= 100 and "%" not in str(written) else ""
             raise ValueError(f"A rate lies between 0 and 1.{hint}")
         if unit == "count" and not target.is_integer():
             raise ValueError("This is a count, so its target is a whole number.")

@@ -22,8 +22,7 @@ def weakenings(earlier: Plan, later: Plan, card: Card) -> list[str]:
     found = [*_weaker_criteria(earlier, later, card), *_changed_costs(earlier, later, card)]
     if later.attempts < earlier.attempts:
         found.append(
-            f"The planned attempts went down from {earlier.attempts} to {later.attempts}, "
-            "which narrows the intervals."
+            f"The planned attempts went down from {earlier.attempts} to {later.attempts}, which narrows the intervals."
         )
     turned_to_wilson = later.proportions == "wilson" != earlier.proportions
     if turned_to_wilson and any(METRICS[criterion.metric].proportion for criterion in earlier.criteria):

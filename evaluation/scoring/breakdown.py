@@ -15,9 +15,7 @@ WITH_OUT_OF_SCOPE = ("in_scope_accuracy", "out_of_scope_recall")
 BY_LABEL = ("precision", "recall", "f1")
 
 
-def breakdown(
-    scorer: Scorer, question: Question, threshold: float | None, costs: Costs | None
-) -> dict[str, Any]:
+def breakdown(scorer: Scorer, question: Question, threshold: float | None, costs: Costs | None) -> dict[str, Any]:
     outcomes = scorer.outcomes[question.key]
     keys = list(outcomes.classes)
     answers = [*question.label_keys, None]

@@ -46,8 +46,6 @@ class Measurement(Estimate):
         return cls(estimate.value, estimate.low, estimate.high, estimate.reason, numerator, denominator)
 
     @classmethod
-    def simulated(
-        cls, value: float, interval: tuple[float, float], tickets: int, reason: str | None = None
-    ) -> Self:
+    def simulated(cls, value: float, interval: tuple[float, float], tickets: int, reason: str | None = None) -> Self:
         """Rounding in the draws must not leave the value outside its own interval."""
         return cls(value, min(interval[0], value), max(interval[1], value), reason, denominator=tickets)

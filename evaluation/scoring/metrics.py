@@ -77,9 +77,7 @@ def _errors(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measureme
 
 METRICS: dict[str, Metric] = {
     "coverage": _proportion(
-        "Coverage",
-        "The share of tickets that the candidate answered.",
-        lambda o, _: (o.answered, o.total),
+        "Coverage", "The share of tickets that the candidate answered.", lambda o, _: (o.answered, o.total)
     ),
     "abstention_rate": _proportion(
         "Abstention rate",

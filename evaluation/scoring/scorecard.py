@@ -89,11 +89,7 @@ def score(
     count = len(split.sources)
     tickets = f"{count:,} {'dev' if attempt is None else 'test'} ticket{'' if count == 1 else 's'}"
     verdict, reason = conclude(findings, caveats, tickets)
-    actions = {
-        Verdict.PASS: plan.on_pass,
-        Verdict.INCONCLUSIVE: plan.on_inconclusive,
-        Verdict.FAIL: plan.on_fail,
-    }
+    actions = {Verdict.PASS: plan.on_pass, Verdict.INCONCLUSIVE: plan.on_inconclusive, Verdict.FAIL: plan.on_fail}
     return Scorecard(
         verdict=verdict,
         reason=reason,

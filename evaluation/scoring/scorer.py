@@ -44,8 +44,7 @@ class Scorer:
         self.outcomes = {question.key: outcomes(question) for question in card.questions}
         shared = slices.shared_columns(split)
         self.columns = {
-            key: slices.question_columns(shared, each, split.several_issues[key])
-            for key, each in self.outcomes.items()
+            key: slices.question_columns(shared, each, split.several_issues[key]) for key, each in self.outcomes.items()
         }
         self._tail, self._proportions, self._seed = tail, plan.proportions, seed
         self._measured: dict[Quantity, Measurement] = {}

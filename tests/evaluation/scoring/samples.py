@@ -43,9 +43,7 @@ COSTS = {
 
 
 def numbered_card(labels):
-    return Card.from_data(
-        {"task": "t", "questions": [{"key": "queue", "labels": [*map(str, range(labels))]}]}
-    )
+    return Card.from_data({"task": "t", "questions": [{"key": "queue", "labels": [*map(str, range(labels))]}]})
 
 
 def plan_of(*criteria, **fields):

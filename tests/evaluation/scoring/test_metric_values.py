@@ -18,13 +18,7 @@ from tests.evaluation.scoring.samples import (
     tickets,
 )
 
-KEYWORD_RULES = [
-    [354, 2, 7, 115, 3],
-    [5, 364, 9, 113, 4],
-    [1, 0, 94, 46, 0],
-    [9, 7, 6, 657, 13],
-    [0, 0, 0, 47, 144],
-]
+KEYWORD_RULES = [[354, 2, 7, 115, 3], [5, 364, 9, 113, 4], [1, 0, 94, 46, 0], [9, 7, 6, 657, 13], [0, 0, 0, 47, 144]]
 pairs = st.lists(st.tuples(st.integers(NONE, 3), st.integers(NONE, 3)), min_size=1, max_size=60)
 
 

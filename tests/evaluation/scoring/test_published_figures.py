@@ -15,9 +15,7 @@ def load(folder, system):
     data = Card.read((folder / "card.yaml").read_bytes(), "card.yaml").as_data()
     card = Card.from_data(data | {"questions": [data["questions"][0] | {"key": "queue"}]})
     keys = card.questions[0].label_keys
-    codes = {
-        word: keys.index(k) if k in keys else NONE for word, k in card.spellings(card.questions[0]).items()
-    }
+    codes = {word: keys.index(k) if k in keys else NONE for word, k in card.spellings(card.questions[0]).items()}
     gold = rows(folder / "final-labels.csv")
     by_id = {row["id"]: row for row in rows(folder / f"predictions-{system}.csv")}
     predicted = [by_id[row["id"]] for row in gold]
@@ -38,9 +36,7 @@ def test_every_cell_of_the_published_hint3_table_is_reproduced(public_data, syst
             assert found.value == pytest.approx(float(row[metric]), abs=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("system", "correct", "macro_f1"), [("chars", 2789, 0.90560), ("words", 2773, 0.90039)]
-)
+@pytest.mark.parametrize(("system", "correct", "macro_f1"), [("chars", 2789, 0.90560), ("words", 2773, 0.90039)])
 def test_banking77_gives_its_known_counts(public_data, system, correct, macro_f1):
     inputs, card = load(public_data / "banking77", system)
     assert measured("accuracy", inputs, card).numerator == correct

@@ -22,10 +22,7 @@ def accuracy_run(correct, total, target, *, plan=None, **options):
     ],
 )
 def test_a_floor_is_judged_on_the_whole_interval(correct, total, floor, verdict, proportions):
-    assert (
-        accuracy_run(correct, total, {"at_least": floor}, plan={"proportions": proportions})["verdict"]
-        == verdict
-    )
+    assert accuracy_run(correct, total, {"at_least": floor}, plan={"proportions": proportions})["verdict"] == verdict
 
 
 def test_the_plan_chooses_the_interval_of_proportions():
@@ -35,12 +32,7 @@ def test_the_plan_chooses_the_interval_of_proportions():
 
 @pytest.mark.parametrize(
     ("band", "verdict"),
-    [
-        ((0.8, 0.9), "PASS"),
-        ((0.8, 0.87), "INCONCLUSIVE"),
-        ((0.85, 0.86), "INCONCLUSIVE"),
-        ((0.7, 0.8), "FAIL"),
-    ],
+    [((0.8, 0.9), "PASS"), ((0.8, 0.87), "INCONCLUSIVE"), ((0.85, 0.86), "INCONCLUSIVE"), ((0.7, 0.8), "FAIL")],
 )
 def test_a_band_passes_only_around_the_whole_interval(band, verdict):
     assert accuracy_run(687, 800, {"at_least": band[0], "at_most": band[1]})["verdict"] == verdict
@@ -84,13 +76,7 @@ def test_the_reason_names_the_criterion_and_its_figures():
 def test_of_five_claims_one_wrong_approval_fails_the_run_whatever_else_is_open():
     impact = {"impact": ["routine"] * 3 + ["high"] * 2}
     inputs = tickets([0, 1, 0, 1, 0], [0, 1, NONE, 0, NONE], columns=impact)
-    blocker = {
-        "metric": "errors",
-        "truth": "access",
-        "answer": "billing",
-        "slice": "impact=high",
-        "at_most": 0,
-    }
+    blocker = {"metric": "errors", "truth": "access", "answer": "billing", "slice": "impact=high", "at_most": 0}
     run = scored(plan_of({"metric": "coverage", "at_least": 0.5}, blocker), inputs)
     counts = {row["slice"]: (row["answered"], row["total"], row["wrong"]) for row in run["slices"]}
     assert (counts["impact=routine"], counts["impact=high"]) == ((2, 3, 0), (1, 2, 1))

@@ -43,9 +43,7 @@ FOUR_BY_SLICE = [  # correct, wrong, abstained
 def test_every_slice_is_listed_in_order_and_can_be_named_by_a_criterion():
     criteria = [{"metric": "abstention_rate", "slice": name, "at_most": 1} for name, *_ in FOUR_BY_SLICE]
     run = scored(plan_of(*criteria), FOUR)
-    assert [
-        (row["slice"], row["correct"], row["wrong"], row["abstained"]) for row in run["slices"]
-    ] == FOUR_BY_SLICE
+    assert [(row["slice"], row["correct"], row["wrong"], row["abstained"]) for row in run["slices"]] == FOUR_BY_SLICE
     assert [(each["numerator"], each["denominator"]) for each in run["criteria"]] == [
         (counts[-1], sum(counts)) for _, *counts in FOUR_BY_SLICE
     ]
@@ -79,8 +77,7 @@ def test_a_question_shows_its_confusion_its_labels_and_where_its_cost_comes_from
 @pytest.mark.parametrize("inputs", [FOUR, tickets([], [], latency=[]), tickets([NONE], [NONE], latency=[0])])
 def test_a_scorecard_is_plain_json_with_a_reason_beside_every_missing_number(inputs):
     criteria = [
-        {"metric": name, "at_most": 1} | dict.fromkeys(metric.requires, "outage")
-        for name, metric in METRICS.items()
+        {"metric": name, "at_most": 1} | dict.fromkeys(metric.requires, "outage") for name, metric in METRICS.items()
     ]
     run = scored(plan_of(*criteria, costs=COSTS), inputs)
     unexplained = []
@@ -103,11 +100,7 @@ def test_an_interval_depends_on_the_seed_and_not_on_the_rest_of_the_plan():
         assert run["criteria"][-1]["high"] == run["questions"][0]["cost"]["high"]
         return run["criteria"][-1]["high"]
 
-    assert (
-        cost_bound(cost, seed=7)
-        == cost_bound(macro, cost | {"at_most": 9}, seed=7)
-        != cost_bound(cost, seed=8)
-    )
+    assert cost_bound(cost, seed=7) == cost_bound(macro, cost | {"at_most": 9}, seed=7) != cost_bound(cost, seed=8)
 
 
 def test_each_question_is_scored_on_its_own_answers_and_threshold():
@@ -138,8 +131,6 @@ def test_each_question_is_scored_on_its_own_answers_and_threshold():
 def test_a_run_is_refused_when_the_plan_needs_what_the_inputs_lack(criterion, extras, threshold, message):
     with pytest.raises(Invalid) as refusal:
         scored(
-            plan_of(criterion | {"at_most": 1}),
-            tickets([0, 0], [0, NONE], **extras),
-            thresholds={"queue": threshold},
+            plan_of(criterion | {"at_most": 1}), tickets([0, 0], [0, NONE], **extras), thresholds={"queue": threshold}
         )
     assert message in str(refusal.value.as_json())

@@ -7,9 +7,7 @@ from evaluation.scoring.thresholds import choose_thresholds
 from tests.evaluation.scoring.samples import CARD, NONE, measured, plan_of, tickets
 from workspace.errors import Invalid
 
-TUNED = plan_of(
-    threshold="tune", costs={"abstain": 3, "wrong": 6, "rules": [{"truth": "billing", "cost": 20}]}
-)
+TUNED = plan_of(threshold="tune", costs={"abstain": 3, "wrong": 6, "rules": [{"truth": "billing", "cost": 20}]})
 rows = st.tuples(st.integers(NONE, 1), st.integers(NONE, 1), st.sampled_from([0, 0.2, 0.5, 0.9, 1]))
 
 

@@ -1,0 +1,1 @@
+"""Every write: each function authorizes, validates, writes and audits in one transaction."""

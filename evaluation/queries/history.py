@@ -1,0 +1,38 @@
+"""What earlier test runs mean for the next: which attempt it is, and whether it has hindsight."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from evaluation.hindsight import weakenings
+from evaluation.models import PlanVersion, Run
+from labeling.goldset.digest import TEST
+from labeling.models import GoldSet
+from labeling.queries.gold_sets import relabeled_with_hindsight, share_test_tickets
+from workspace.text import counted
+
+
+def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
+    """On any of the project's gold sets that share test tickets with this one."""
+    tested = gold.project.gold_sets.filter(runs__split=TEST).distinct()
+    related = [other for other in tested if share_test_tickets(gold, other)]
+    return Run.objects.filter(gold_set__in=related, split=TEST)
+
+
+def attempt_number(earlier: QuerySet[Run], key: str) -> int:
+    """A repeat keeps the number that it had."""
+    used = dict(earlier.order_by("-number").values_list("attempt_key", "attempt"))
+    return used.get(key) or len(used) + 1
+
+
+def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:
+    for other in PlanVersion.objects.filter(pk__in=earlier.values("plan")).exclude(pk=version.pk).order_by("number"):
+        for change in weakenings(other.plan, version.plan, gold.card.card):
+            yield f"Hindsight: these tickets were tested under plan {other.number} first. {change}"
+    for seen in GoldSet.objects.filter(pk__in=earlier.values("gold_set")).exclude(pk=gold.pk).order_by("number"):
+        # Going back to an older set undoes a correction, which is no blind re-review either.
+        if changed := relabeled_with_hindsight(seen, gold):
+            yield (
+                f"Hindsight: after a test result on “{seen.name}”, the labels of "
+                f"{counted(changed, 'test ticket')} were replaced other than by a blind round."
+            )
