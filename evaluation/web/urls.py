@@ -1,0 +1,3 @@
+from evaluation.web import plans, runs
+
+project = [*plans.routes, *runs.routes]

@@ -1,0 +1,3 @@
+from goldgate.cli import main
+
+main()

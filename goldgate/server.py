@@ -1,0 +1,79 @@
+"""The production web server, which on the embedded stack also keeps a job worker running."""
+
+import socket
+import subprocess
+import sys
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.db import connections
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+
+from workspace.errors import Invalid
+
+_THREADS = 4
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound before anything is printed, so that a printed address works."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Invalid(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    if local not in settings.ALLOWED_HOSTS:
+        settings.ALLOWED_HOSTS.append(local)
+    return settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+
+
+def serve(listener: socket.socket, workers: int) -> None:
+    connections.close_all()  # The workers are forked, and must not share one.
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": _THREADS,
+        "keepalive": 30,
+        "graceful_timeout": 10,
+        "preload_app": True,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+    }
+    (Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
+
+
+class _Application(BaseApplication):  # type: ignore[misc]
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        import_module(settings.ROOT_URLCONF)  # Before forking, so that the workers share the memory.
+        return import_module("goldgate.wsgi").application
+
+
+class _ArbiterWithJobs(Arbiter):  # type: ignore[misc]
+    """Jobs get a process of their own, so that a long one never holds the interpreter that answers labelers."""
+
+    jobs: subprocess.Popen[bytes] | None = None
+
+    def manage_workers(self) -> None:
+        super().manage_workers()
+        if self.jobs is None or self.jobs.poll() is not None:
+            command = [sys.executable, "-P", "-m", "goldgate", "worker", "--until-parent-ends"]
+            self.jobs = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+    def stop(self, graceful: bool = True) -> None:
+        if self.jobs:
+            self.jobs.terminate()
+        super().stop(graceful)

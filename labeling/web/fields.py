@@ -1,0 +1,37 @@
+"""Form fields and query parameters that several pages share."""
+
+from urllib.parse import urlencode
+
+from django import forms, template
+from django.http import HttpRequest
+
+from labeling.card import Card
+from labeling.queries.disputes import Pair
+
+register = template.Library()
+
+PAIR = ("question", "first", "second")
+
+
+def day_field(label: str) -> forms.DateField:
+    return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}))
+
+
+def label_choices(card: Card) -> dict[str, tuple[str, tuple[str, str]]]:
+    """By a code for the form: each label's title, and its question and key."""
+    several = len(card.questions) > 1
+    return {
+        f"{position}:{key}": (f"{question.key}: {title}" if several else title, (question.key, key))
+        for position, question in enumerate(card.questions)
+        for key, title in question.titles.items()
+    }
+
+
+def pair_in(request: HttpRequest) -> Pair | None:
+    given = [request.GET.get(name, "") for name in PAIR]
+    return Pair(*given) if all(given) else None
+
+
+@register.simple_tag
+def pair_query(*pair: str) -> str:
+    return urlencode(dict(zip(PAIR, pair, strict=True)))

@@ -1,0 +1,1 @@
+"""What tests share: throwaway servers, and a project to work in."""

@@ -1,0 +1,110 @@
+"""Throwaway PostgreSQL and Redis servers on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+import redis
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up after {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+def _program(name):
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    found = str(debian[-1]) if debian else shutil.which(name)
+    if not found:
+        pytest.skip(f"{name} is not installed")
+    return found
+
+
+class Server:
+    """Keeps its port and its files when it is killed and started again."""
+
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, folder):
+        self.folder, self.port, self.run_as = folder, free_port(), {}
+
+    @classmethod
+    @contextmanager
+    def running(cls):
+        with tempfile.TemporaryDirectory(prefix="goldgate-server-") as folder:
+            server = cls(folder)
+            server.start()
+            try:
+                yield server
+            finally:
+                server.stop()
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(self.command(), cwd=self.folder, **quiet, **self.run_as)
+        wait_until(self.answers)
+
+    def stop(self):
+        self.process.send_signal(self.stop_signal)
+        self.process.wait(30)
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGQUIT
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        initdb = [_program("initdb"), "-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            shutil.chown(folder, "nobody")
+            self.run_as = {"user": "nobody"}
+        subprocess.run([*initdb, "--locale=C"], check=True, capture_output=True, cwd=folder, **self.run_as)
+
+    def command(self):
+        return [_program("postgres"), "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
+
+    def url(self, database="postgres"):
+        return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
+
+    def answers(self):
+        try:
+            psycopg.connect(self.url()).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    def new_database(self, name):
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f'CREATE DATABASE "{name}"')
+        return self.url(name)
+
+
+class Redis(Server):
+    def command(self):
+        return [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def answers(self):
+        try:
+            with redis.Redis.from_url(self.url()) as client:
+                return client.ping()
+        except redis.ConnectionError:
+            return False

@@ -1,0 +1,1 @@
+"""Pages. They parse, call an action or a query, and render."""

@@ -1,0 +1,43 @@
+"""Watching a job."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
+
+from workspace.access import SUBMITTERS
+from workspace.errors import Refusal
+from workspace.jobs.queue import a_worker_is_alive
+from workspace.models import Job
+from workspace.web.pages import ProjectRequest, go, one, project_page
+
+# The page of what a job made, and the key of its number in the job's result.
+_MADE: dict[str, tuple[str, str]] = {Job.Kind.FREEZE: ("gold_set", "version"), Job.Kind.EVALUATE: ("scorecard", "run")}
+_ASKED_ON: dict[str, str] = {
+    Job.Kind.IMPORT_TICKETS: "import_tickets",
+    Job.Kind.IMPORT_LABELS: "import_labels",
+    Job.Kind.FREEZE: "freeze",
+    Job.Kind.EXPORT: "gold_sets",
+    Job.Kind.EVALUATE: "new_run",
+}
+
+
+@project_page(SUBMITTERS)
+def job(request: ProjectRequest, number: int) -> HttpResponse:
+    # A refusal can quote the file, so only whoever sent the file sees it.
+    watched: Job = one(request.project.jobs.all(), pk=number, user=request.user)
+    polling = "HX-Request" in request.headers
+    if polling and watched.ended:
+        return HttpResponseClientRefresh()
+    if watched.state == Job.State.DONE and watched.kind in _MADE:
+        for note in watched.result.get("notes", ()):
+            messages.info(request, note)
+        name, key = _MADE[watched.kind]
+        return go(request, name, watched.result[key])
+    context = {
+        "job": watched,
+        "refusal": Refusal.from_json(watched.result) if watched.state == Job.State.FAILED else None,
+        "no_worker": not watched.ended and not a_worker_is_alive(),
+        "asked_on": _ASKED_ON[watched.kind],
+    }
+    return render(request, "workspace/job_progress.html" if polling else "workspace/job.html", context)
