@@ -1,0 +1,93 @@
+"""The real `goldgate` command, run as a user would run it, against an installation of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tests.support.servers import wait_until
+
+_CONFIGURING = ("GOLDGATE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
+PROGRAM = Path(sys.executable).with_name("goldgate")
+
+
+def plain_environment():
+    """This process's environment, less all that would configure Goldgate."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(_CONFIGURING)}
+
+
+class Installation:
+    def __init__(self, home, env=None, program=PROGRAM):
+        self.home, self.program = Path(home), program
+        self.env = plain_environment() | {"GOLDGATE_HOME": str(home)} | (env or {})
+        self.home.mkdir(parents=True, exist_ok=True)
+
+    def command(self, *args):
+        return [str(self.program), *map(str, args)]
+
+    def run(self, *args, status=0, cwd=None):
+        """The finished process, which must have ended with this exit status. None takes any."""
+        done = subprocess.run(
+            self.command(*args), env=self.env, cwd=cwd or self.home, capture_output=True, text=True, timeout=120
+        )
+        assert status in (None, done.returncode), f"Exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return done
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def started(self, *args):
+        return Background.running(self.command(*args), self.env, self.home)
+
+    @contextmanager
+    def serving(self, command="serve", *args):
+        """Yields the document that `serve` or `demo` prints. Its "url" answers."""
+        with self.started(command, "--port", 0, "--json", *args) as server:
+            yield json.loads(server.first_line())
+
+
+class Background:
+    """A command that keeps running, in a process group of its own."""
+
+    def __init__(self, command, env, cwd, logs):
+        self._out, self._err = logs / "stdout", logs / "stderr"
+        with self._out.open("w") as out, self._err.open("w") as err:
+            self.process = subprocess.Popen(
+                command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True
+            )
+
+    @classmethod
+    @contextmanager
+    def running(cls, command, env, cwd):
+        with tempfile.TemporaryDirectory(prefix="goldgate-logs-") as logs:
+            background = cls(command, env, cwd, Path(logs))
+            try:
+                yield background
+            finally:
+                background.stop()
+                sys.stderr.write(background.stderr)  # pytest shows it when the test fails.
+
+    @property
+    def stdout(self):
+        return self._out.read_text()
+
+    @property
+    def stderr(self):
+        return self._err.read_text()
+
+    def first_line(self):
+        wait_until(lambda: "\n" in self.stdout or self.process.poll() is not None, seconds=120)
+        assert self.process.poll() is None, f"It has ended.\n{self.stdout}\n{self.stderr}"
+        return self.stdout.splitlines()[0]
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
