@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 
 T = TypeVar("T")
@@ -34,10 +35,13 @@ def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
-def raw_rows(query: models.QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
-    """The rows of a `values_list` query without conversion: JSON stays text."""
-    sql, params = query.query.sql_with_params()
-    return run(sql, *params)
+def raw_rows(query: models.QuerySet[Any, Any], within: str = "{}") -> list[tuple[Any, ...]]:
+    """The rows of a `values_list` query without conversion: JSON stays text. `within` is SQL around it."""
+    try:
+        sql, params = query.query.sql_with_params()
+    except EmptyResultSet:  # Django has seen that nothing can match.
+        return []
+    return run(within.format(sql), *params)
 
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.core.exceptions import EmptyResultSet
 from django.db.models import QuerySet, Value
 from django.utils import timezone
 
@@ -18,12 +17,8 @@ from workspace.models import Project, User
 def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket]) -> None:
     """Call it inside `writing`."""
     if isinstance(actor, User):
-        chosen = tickets.values_list("pk", Value(actor.pk))
-        try:
-            query, params = chosen.query.sql_with_params()
-        except EmptyResultSet:
-            return
-        sql.run(f"INSERT INTO labeling_exposure (ticket_id, user_id) {query} ON CONFLICT DO NOTHING", *params)
+        insert = "INSERT INTO labeling_exposure (ticket_id, user_id) {} ON CONFLICT DO NOTHING"
+        sql.raw_rows(tickets.values_list("pk", Value(actor.pk)), within=insert)
         seen = held_in(project).filter(user=actor, item__ticket__exposures__user=actor)
         seen.update(state=Assignment.State.SKIPPED, expires_at=timezone.now())
 
