@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Hashable
 from typing import Any, Self
 
@@ -14,6 +17,9 @@ from workspace.decoding import decode
 from workspace.errors import Invalid, Problem
 
 MAX_DOCUMENT_BYTES = 2_000_000
+
+# Text copied from a web page has no-break spaces where YAML needs plain ones: in indents and after a key.
+_PASTED_SPACES = re.compile("^[ \xa0]+|(?<=[:-])\xa0+", re.MULTILINE)
 
 
 class Part(pydantic.BaseModel):
@@ -37,7 +43,11 @@ class Document(Part):
     def read(cls, data: bytes, filename: str) -> Self:
         if len(data) > MAX_DOCUMENT_BYTES:
             raise Invalid(f"{filename} is larger than {MAX_DOCUMENT_BYTES // 1_000_000} MB.")
-        return cls.from_data(_parse(decode(data, filename), filename))
+        # Tables are read in the same form, so a label with an accent matches however it was typed.
+        content = _parse(unicodedata.normalize("NFC", decode(data, filename)), filename)
+        if content is None:
+            raise Invalid(f"{filename} is empty.")
+        return cls.from_data(content)
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
@@ -73,25 +83,33 @@ class _TextLoader(yaml.BaseLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"“{key.value}” is given twice", problem_mark=key.start_mark
-                )
+                raise yaml.MarkedYAMLError(problem=f"“{key.value}” is given twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise Invalid(f"{json.dumps(key)} is given twice in one object.")
+    return dict(pairs)
 
 
 def _parse(text: str, filename: str) -> Any:
     try:
         if filename.lower().endswith(".json"):
-            return json.loads(text, parse_int=str, parse_float=str)
-        return yaml.load(text, _TextLoader)
+            return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
+        return yaml.load(_PASTED_SPACES.sub(lambda run: " " * len(run[0]), text), _TextLoader)
     except json.JSONDecodeError as error:
         raise Invalid(f"{filename} is not valid JSON: line {error.lineno}: {error.msg}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Invalid(f"{filename} is not valid YAML: line {line}: {error.problem}.") from None
+        cause = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        raise Invalid(f"{filename} is not valid YAML: line {line}: {cause}.") from None
     except yaml.YAMLError:
         raise Invalid(f"{filename} is not valid YAML: it holds control characters.") from None
+    except (ValueError, OverflowError):
+        raise Invalid(f"{filename} is not valid YAML: it has an escape that is no character.") from None
     except RecursionError:
         raise Invalid(f"{filename} is nested too deeply.") from None
 
