@@ -12,7 +12,8 @@ from evaluation.predictions.probabilities import Probabilities
 from evaluation.scoring.inputs import NO_LABEL, Answers
 from labeling.card import OUT_OF_SCOPE, Card, Question, spelling
 from labeling.files.questions import unknown_labels, unknown_question
-from workspace.tables.faults import Faults, counted, quoted
+from workspace.tables.faults import Faults, quoted
+from workspace.text import counted
 
 _UNKNOWN = NO_LABEL - 1
 _NO_ENTRIES = Entries(np.empty(0, dtype=np.int64), [], [], {}, [])

@@ -60,18 +60,14 @@ def _entries(table: Table, keys: list[str], indexes: list[int], layout: Layout) 
     for name, header in sorted(layout.numbers.items()):
         numbers[name], causes = _numbers(pick(header), is_latency=name == LATENCY)
         faults += [(rows[index], f"In {quoted(header)}, {cause}.") for index, cause in causes]
-    return Entries(
-        np.array(rows, dtype=np.int64), [keys[index] for index in indexes], labels, numbers, faults
-    )
+    return Entries(np.array(rows, dtype=np.int64), [keys[index] for index in indexes], labels, numbers, faults)
 
 
 def _numbers(cells: Sequence[str], is_latency: bool) -> tuple[NDArray[np.float64], list[tuple[int, str]]]:
     parse: Callable[[str], float] = parse_share
     try:
         values = np.array([float(cell or "nan") for cell in cells], dtype=np.float64)
-        doubtful = np.flatnonzero(
-            ~(np.isfinite(values) & (values >= 0) & (is_latency | (values <= 1)))
-        ).tolist()
+        doubtful = np.flatnonzero(~(np.isfinite(values) & (values >= 0) & (is_latency | (values <= 1)))).tolist()
         if is_latency:
             parse = partial(parse_milliseconds, mark=".")
     except ValueError:

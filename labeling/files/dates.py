@@ -39,15 +39,12 @@ def read_dates(cells: Sequence[str], rows: Sequence[int], order: str) -> list[da
         raise Invalid(f"The date order is {DAY_FIRST} or {MONTH_FIRST}, not {quoted(order)}.")
     dates = list(map(_iso, cells))
     others = [index for index, date in enumerate(dates) if date is None and cells[index]]
-    readings = [
-        [_written(cells[index], each) for index in others] for each in ([order] if order else DATE_ORDERS)
-    ]
+    readings = [[_written(cells[index], each) for index in others] for each in ([order] if order else DATE_ORDERS)]
     best, other = min(readings, key=lambda found: found.count(None)), readings[-1]
-    if best != other and best.count(None) == other.count(None):
+    if None not in other:  # Otherwise the column has settled the order, or has bad rows to mend first.
         for index, first, second in zip(others, best, other, strict=True):
-            if None not in best and first != second:
+            if first != second:
                 raise _ask_order(cells[index], rows[index])
-        # Some cells are no dates in either order, or the orders are mixed: those rows come first.
     for index, date in zip(others, best, strict=True):
         dates[index] = date
     return dates
@@ -98,13 +95,13 @@ def _from_number(cell: str) -> datetime:
 @lru_cache(maxsize=16_384)
 def _day(text: str, order: str) -> datetime:
     parts = re.findall(r"\d+|[^\W\d]+", _FILLER.sub(" ", text.lower()))
-    first, second, third = parts
+    first, second, _ = parts
     if len(first) == 4 and first.isdigit():
         year, month, day = parts
     elif first in _MONTH_NUMBERS or (second not in _MONTH_NUMBERS and order == MONTH_FIRST):
         month, day, year = parts
     else:
-        day, month, year = first, second, third
+        day, month, year = parts
     if len(year) not in (2, 4):
         raise ValueError(text)
     century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900

@@ -13,9 +13,11 @@ from labeling.files.questions import (
     unknown_labels,
     unknown_question,
 )
-from workspace.tables.faults import counted, quoted
+from workspace.errors import Invalid
+from workspace.tables.faults import quoted
 from workspace.tables.read import read_table
 from workspace.tables.table import ID_HEADERS, Table
+from workspace.text import counted
 
 MAX_RATER_CHARACTERS = 150
 
@@ -65,6 +67,8 @@ def read_labels(data: bytes, filename: str, card: Card, final: bool) -> LabelFil
         else:
             merged[key, rater] = earlier._replace(labels=earlier.labels | given, rows=earlier.rows + 1)
     table.refuse_bad_rows()
+    if not merged:
+        raise Invalid(f"{filename} holds no labels: every label is empty.")
     if blank:
         table.notes.append(f"Skipped {counted(blank, 'row')} with an empty label.")
     return LabelFile(list(merged.values()), blank, repeats, table.notes)

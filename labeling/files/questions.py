@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Mapping, Sequence
 
 from labeling.card import Card, Question, spelling
-from workspace.tables.faults import counted, quoted
+from workspace.tables.faults import quoted
 from workspace.tables.table import Table
+from workspace.text import counted
 
 QUESTION_HEADER = "question"
 

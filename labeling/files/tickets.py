@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from labeling.files.columns import ColumnChoice, resolve
 from labeling.files.dates import read_dates
-from workspace.tables.faults import counted, quoted
+from workspace.tables.faults import quoted
 from workspace.tables.read import read_table
 from workspace.tables.table import Table
+from workspace.text import counted
 
 __all__ = ["ColumnChoice", "TicketFile", "TicketRow", "read_tickets"]
 

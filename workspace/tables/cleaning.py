@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from workspace.tables.faults import counted
+from workspace.text import counted
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _REPLACEMENT = "\ufffd"

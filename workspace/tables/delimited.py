@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import chain, count, islice
+from itertools import count, islice
 
 from workspace.tables.cleaning import Cleaner
 from workspace.tables.faults import Faults
@@ -15,16 +15,17 @@ from workspace.tables.table import Table
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\0"  # Cleaned text has no NUL, so this separates nothing.
-_BLOCK_CHARACTERS = 1 << 18
+_START_CHARACTERS = 1 << 18
+_BLOCK_CHARACTERS = 1 << 16
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
 def read_delimited(text: str, filename: str, expected: Expected) -> Table:
     cleaner, faults = Cleaner(), Faults()
-    text = cleaner.clean(text)
-    separator, padded = _dialect(text[:_BLOCK_CHARACTERS], expected)
-    table = from_grid(_rows(text, separator, padded, faults), filename, expected, faults)
+    separator, padded = _dialect(Cleaner().clean(text[:_START_CHARACTERS]), expected)
+    grid = _rows(map(cleaner.clean, _blocks(text)), separator, padded, faults)
+    table = from_grid(grid, filename, expected, faults)
     table.columns = dict(zip(unguard(list(table.columns)), map(unguard, table.columns.values()), strict=True))
     table.notes += cleaner.notes()
     return table
@@ -46,19 +47,25 @@ def _dialect(start: str, expected: Expected) -> tuple[str, bool]:
     return separator, all(name.startswith(" ") for name in header[1:])
 
 
-def _blocks(text: str) -> Iterator[io.StringIO]:
-    """A StringIO takes four bytes a character, so it gets some whole lines at a time."""
+def _blocks(text: str) -> Iterator[str]:
+    """Some whole lines at a time, so that cleaning and parsing make no copies of the whole file."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        yield io.StringIO(text[start:end])
+        yield text[start:end]
         start = end
 
 
-def _rows(text: str, separator: str, padded: bool, faults: Faults) -> Grid:
-    source = chain.from_iterable(_blocks(text))
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=True)
-    lines: list[str] = []
+def _rows(blocks: Iterator[str], separator: str, padded: bool, faults: Faults) -> Grid:
+    latest = ""
+
+    def lines() -> Iterator[str]:
+        nonlocal latest
+        for block in blocks:
+            for latest in io.StringIO(block):  # noqa: UP028
+                yield latest
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=True)
     for row in count(1):
         line = reader.line_num + 1
         try:
@@ -72,7 +79,6 @@ def _rows(text: str, separator: str, padded: bool, faults: Faults) -> Grid:
                 return  # Where the later rows begin can no longer be known.
             if separator in ("\t", _ONE_COLUMN):
                 # Such files are often written with no quoting, so a text may simply begin with a quotation.
-                lines = lines or text.split("\n")
-                yield row, lines[line - 1].split(separator)
+                yield row, latest.removesuffix("\n").split(separator)
             else:
                 faults.add(row, f'Text follows a closing quote{where}. Inside quotes, write a quote as "".')

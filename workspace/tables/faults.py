@@ -6,13 +6,11 @@ from workspace.errors import Invalid, Problem
 
 
 def quoted(cell: str) -> str:
-    """A cell as a message shows it: on one line, and short."""
-    line = cell[:200].replace("\n", " ")
-    return f"“{line[:60]}…”" if len(line) > 60 else f"“{line}”"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    """A cell as a message shows it: short, with line breaks and invisible characters spelled out."""
+    shown = cell[:60]
+    if not shown.isprintable():
+        shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in shown)
+    return f"“{shown}…”" if len(cell) > 60 else f"“{shown}”"
 
 
 class Faults:

@@ -1,17 +1,20 @@
 """From numbered rows of cells, as CSV files and workbooks have them, to a table."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from workspace.tables.faults import Faults, counted
+from workspace.tables.faults import Faults
 from workspace.tables.headers import HEADER_SEARCH_ROWS, Expected, distinct
 from workspace.tables.limits import check_shape
 from workspace.tables.table import Table
+from workspace.text import counted
 
 Grid = Iterator[tuple[int, list[str]]]
 
 # Rows are turned into columns a few at a time: a million live lists would keep the garbage collector busy.
 _BATCH_ROWS = 250
+_TOTALS = re.compile(r"(?:grand )?(?:totals?|sum):?\t[\d\s.,%-]*", re.IGNORECASE)
 
 
 def from_grid(grid: Grid, filename: str, expected: Expected, faults: Faults) -> Table:
@@ -42,12 +45,16 @@ def from_grid(grid: Grid, filename: str, expected: Expected, faults: Faults) -> 
             column.extend(part)
         check_shape(len(rows) + len(faults.rows), len(header), filename)
 
+    notes = [f"The header is on row {header_row}. The rows above it were not read."] if start else []
+    if rows and _TOTALS.fullmatch("\t".join(column[-1] for column in columns)):
+        notes.append(f"Row {rows.pop()} holds totals, and was not read.")
+        for column in columns:
+            column.pop()
     used = {
         name: column
         for name, written, column in zip(distinct(header), header, columns, strict=True)
         if written.strip() or any(map(str.strip, column))
     }
-    notes = [f"The header is on row {header_row}. The rows above it were not read."] if start else []
     return Table(filename, used, rows, faults, notes)
 
 

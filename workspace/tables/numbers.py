@@ -19,9 +19,7 @@ def parse_share(cell: str) -> float:
     if text.endswith("%"):
         value = float(f"{value / 100:.15g}")  # So that 8.7% is the very number that 0.087 is.
     elif 1 + _ROUNDING < value <= 100:
-        raise ValueError(
-            f"is not between 0 and 1. If it is a percentage, write {value:g}% or {value / 100:g}"
-        )
+        raise ValueError(f"is not between 0 and 1. If it is a percentage, write {value:g}% or {value / 100:g}")
     if not 0 <= value <= 1 + _ROUNDING:
         raise ValueError("is not between 0 and 1")
     return min(value, 1.0)

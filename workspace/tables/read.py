@@ -15,13 +15,14 @@ from workspace.tables.workbook import read_workbook
 # Each format, with how its files begin. The first that matches reads the file.
 _BINARY_FORMATS: dict[bytes, Callable[[bytes, str, Expected], Table]] = {b"PK\x03\x04": read_workbook}
 _TEXT_FORMATS: dict[str, Callable[[str, str, Expected], Table]] = {
-    r"""\s*(?://.*\s*)?(?:\{\s*["'}]|\[\s*[\[\]{"])""": read_records,
+    r"""\s*(?://[^\n]{0,200}\n)?(?:\{\s*["'}]|\[\s*[\[\]{"])""": read_records,
     r"": read_delimited,
 }
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "is an old Excel file, or has a password. Save it as .xlsx with none",
     b"\x1f\x8b": "is compressed. Unpack it first",
     b"%PDF-": "is a PDF. Export the table as CSV",
+    b"```": "begins with a code fence (```). Remove its first and last lines",
     b"PAR1": "is a Parquet file. Save it as CSV or JSONL",
 }
 

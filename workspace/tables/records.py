@@ -36,6 +36,9 @@ def read_records(text: str, filename: str, expected: Expected) -> Table:
             check_shape(len(rows) + len(faults.rows), len(columns), filename)
     except RecursionError:
         raise Invalid(f"{filename} is nested more than {MAX_NESTING} levels deep.") from None
+    for outer in {name.rpartition(".")[0] for name in columns} & columns.keys():
+        if not any(columns[outer]):  # A null where other rows have an object is not a column of its own.
+            del columns[outer]
     for column in columns.values():
         column += [ABSENT] * (len(rows) - len(column))
     names = distinct([cleaner.clean(name) for name in columns])

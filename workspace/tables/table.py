@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workspace.errors import Invalid
-from workspace.tables.faults import Faults, counted, quoted
+from workspace.tables.faults import Faults, quoted
 from workspace.tables.headers import heading
 from workspace.tables.limits import MAX_ID_CHARACTERS
+from workspace.text import counted
 
 # Jira gives both of its ids, and people know a ticket by its key.
 ID_HEADERS = ("id", "ticket_id", "ticketid", "issue_key", "issue_id", "ticket_number", "case_id", "bug_id")
@@ -37,7 +38,7 @@ class Table:
         for name in names:
             wanted = heading(name)
             if found := [header for form, header in headings if form == wanted]:
-                found += [header for header in self.columns if header.startswith(f"{found[0]} (2)")]
+                found += self.columns.keys() & {f"{found[0]} (2)"}
                 if any(self.columns[other] != self.columns[found[0]] for other in found[1:]):
                     raise Invalid(f"{self.filename} has several columns named {quoted(name)}. Keep only one.")
                 return found[0]

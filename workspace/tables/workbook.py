@@ -67,8 +67,9 @@ def _column_number(letters: bytes) -> int:
 
 def _read_sheet(book: CalamineWorkbook, name: str, filename: str, expected: Expected) -> Table:
     cleaner = Cleaner()
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     # By default #N/A would come back empty, and an empty prediction abstains.
-    rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     texts = ([cleaner.clean(cell) if type(cell) is str else _as_text(cell) for cell in row] for row in rows)
     table = from_grid(enumerate(texts, 1), filename, expected, Faults())
     table.notes += cleaner.notes()

@@ -1,0 +1,105 @@
+import pytest
+
+from labeling.card import Card
+from labeling.files.labels import LabelRow, read_labels
+from workspace.errors import Invalid
+
+QUEUE = {"key": "queue", "labels": ["billing", {"key": "howto", "name": "How-to", "aliases": ["faq"]}, "NA"]}
+ONE = Card.from_data({"task": "Route", "questions": [QUEUE]})
+TWO = Card.from_data({"task": "Route", "questions": [QUEUE, {"key": "urgency", "labels": ["low", "high"]}]})
+
+
+def read(content, card=ONE, final=False):
+    return read_labels(content.encode(), "labels.csv", card, final)
+
+
+def refusal(content, card=ONE, final=False):
+    with pytest.raises(Invalid) as caught:
+        read(content, card, final)
+    return caught.value
+
+
+def test_labels_match_keys_names_and_aliases_in_any_case():
+    file = read("id,label\n1, BILLING \n2,how-to\n3,FAQ\n4,NA\n5,Out of scope", final=True)
+    assert [row.labels["queue"] for row in file.rows] == ["billing", "howto", "howto", "NA", "out_of_scope"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,rater,question,label\n1,Ana,queue,billing\n1,Ana,Urgency,high",
+        "id,annotator,Urgency,Queue\n1,Ana,high,billing",
+        '{"id": 1, "rater": "Ana", "labels": {"queue": "billing", "urgency": "high"}}',
+    ],
+)
+def test_several_questions_read_alike_in_every_layout(content):
+    [row] = read(content, TWO).rows
+    assert row[1:4] == ("1", "Ana", {"queue": "billing", "urgency": "high"})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,queue\n1,billing",
+        "id,question,label\n1,Why was I charged?,billing",
+        '{"id": 1, "labels": {"queue": "billing"}}\n{"id": 2, "labels": null}',
+    ],
+)
+def test_one_question_has_several_layouts_too(content):
+    assert [row[1:4] for row in read(content, final=True).rows] == [("1", "", {"queue": "billing"})]
+
+
+def test_every_row_is_counted_once_as_merged_blank_or_repeated():
+    rows = ["1,Ana,queue,billing", "1,Bob,queue,", "1,Ana,urgency,low", "1,Ana,queue,Billing"]
+    file = read("\n".join(["id,rater,question,label", *rows]), TWO)
+    assert file.rows == [LabelRow(2, "1", "Ana", {"queue": "billing", "urgency": "low"}, rows=2)]
+    assert (file.blank, file.repeats) == (1, 1)
+
+
+def test_an_unknown_label_is_listed_once_with_its_count_and_the_nearest():
+    error = refusal("id,label\n1,billing\n2,Biling\n3,Biling", final=True)
+    assert list(map(str, error.problems)) == [
+        "Row 3: “Biling” is not a label of “queue” (2 rows). The nearest is “billing”."
+    ]
+    assert error.facts == {"rejected": 2}
+
+
+def test_contradictions_bad_raters_and_unknown_questions_are_reported_at_once():
+    rows = ["1,Ana,queue,billing", "1,Ana,queue,howto", "2,,queue,NA", f"2,{'x' * 151},queue,NA", "3,Ana,tone,x"]
+    error = refusal("\n".join(["id,rater,question,label", *rows]))
+    assert [problem.row for problem in error.problems] == [3, 4, 5, 6]
+    assert "“billing” from row 2" in error.problems[0].message
+
+
+def test_raters_who_disagree_cannot_be_imported_as_final():
+    assert refusal("id,rater,label\n1,Ana,billing\n1,Bob,howto", final=True).problems[0].row == 3
+
+
+def test_a_name_in_another_case_is_not_a_second_rater():
+    file = read("id,rater,label\n1,Ana,billing\n1,ana,billing\n2,ANA,howto")
+    assert [(row.key, row.rater) for row in file.rows] == [("1", "Ana"), ("2", "Ana")]
+
+
+def test_a_file_without_raters_is_pointed_to_final_labels():
+    assert "--final" in refusal("id,label\n1,billing").message
+
+
+def test_a_file_with_only_empty_labels_is_refused():
+    assert "holds no labels" in refusal("id,label\n1,", final=True).message
+
+
+def test_labels_as_real_raters_typed_them(public_data):
+    data = (public_data / "senti4sd/labels-as-typed.csv").read_bytes()
+    card = Card.read((public_data / "senti4sd/card.yaml").read_bytes(), "card.yaml")
+    error = refusal(data.decode(), card)
+    assert error.facts == {"rejected": 65}
+    assert any("“Postive”" in str(p) and "(2 rows). The nearest is “positive”" in str(p) for p in error.problems)
+
+    slips = {
+        "negative": ["negativa", "negtive"],
+        "neutral": ["netural", "neutal", "neutrla"],
+        "positive": ["positiva", "postive", "poitive"],
+    }
+    labels = [{"key": key, "aliases": aliases} for key, aliases in slips.items()]
+    file = read(data.decode(), Card.from_data({"task": "t", "questions": [{"key": "s", "labels": labels}]}))
+    assert (len(file.rows), file.blank) == (3 * 4423 - 3, 3)
