@@ -56,9 +56,9 @@ def overview(request: ProjectRequest) -> HttpResponse:
     card, counts, gold = latest_card(project), _counts(project), project.gold_sets.order_by("number").last()
     stages = [
         Stage("tickets", "Tickets", counts.tickets, "imported"),
-        Stage("rounds", "Labeling", counts.being_labeled, "tickets in open rounds"),
+        Stage("rounds", "Labeling", counts.being_labeled, "in open rounds"),
         Stage("disputes", "Disputes", counts.disputes, "to decide"),
-        Stage("freeze", "Settled", counts.settled, "tickets can be frozen"),
+        Stage("freeze", "Settled", counts.settled, "ready to freeze"),
         Stage("gold_sets", "Gold sets", counts.gold_sets, f"latest: {gold.name}" if gold else "frozen"),
         Stage("runs", "Scorecards", counts.runs, f"under {counted(counts.plans, 'locked plan')}"),
     ]

@@ -1,7 +1,7 @@
 // Small conveniences. Every page works without them.
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("select") && "submitOnChange" in target.form.dataset) target.form.requestSubmit();
+  if (target.matches("[data-submit-on-change] :is(select, [type=checkbox])")) target.form.requestSubmit();
 });
 
 document.addEventListener("submit", (event) => {

@@ -41,7 +41,10 @@ def freeze_gold_set(claim: Claim) -> None:
     with writing(claim.actor, project, LEADS):  # The counts and the tickets must be of one moment.
         preview = preview_freeze(project, FreezeOptions(**claim.params["options"]))
     if preview.obstacle:
-        raise Conflict(preview.obstacle, disputes=preview.facts["left_out"]["disputes"])
+        disputes = 0 if preview.options.agreed_only else preview.facts["left_out"]["disputes"]
+        way_out = "--agreed-only" if preview.open_disputes else "--keep-duplicates"
+        hint = f" The command's option for that is {way_out}." if disputes else ""
+        raise Conflict(preview.obstacle + hint, disputes=disputes)
     claim.report("Measuring agreement", 20)
     facts = preview.facts | _provenance(project, preview)
     with claim.step():

@@ -12,11 +12,7 @@ from labeling.stats.sampling import shuffled
 from workspace.errors import Invalid
 from workspace.text import counted
 
-SPLIT_METHODS = {
-    "hash": "At random, by a seeded hash of the text",
-    "date": "By date: the newest tickets are the test",
-    "group": "By a column: tickets with the same value stay together",
-}
+SPLIT_METHODS = {"hash": "At random", "date": "Newest are the test", "group": "By a group column"}
 
 
 @dataclass(frozen=True)

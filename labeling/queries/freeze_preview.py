@@ -36,12 +36,12 @@ class Preview:
         if self.open_disputes and not self.options.agreed_only:
             return (
                 f"{counted(self.open_disputes, 'dispute')} must be decided first. Leaving disputes out "
-                "(--agreed-only) drops the hard tickets, so no candidate can pass on such a set."
+                "drops the hard tickets, so no candidate can pass on such a set."
             )
         if conflicts and not self.options.agreed_only:
             return (
-                f"{conflicts:,} tickets share a text but have different labels, which is a dispute. Decide them, "
-                "or keep repeats (--keep-duplicates) if they are real traffic."
+                f"{conflicts:,} tickets share a text but have different labels, which is a dispute. "
+                "Decide them, or keep repeated texts if they are real traffic."
             )
         if not self.composition.chosen:
             return "No settled ticket is left to freeze. Start a round, or import labels."

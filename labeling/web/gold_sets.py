@@ -38,7 +38,9 @@ class FreezeForm(Form):
         help_text="Dev is for exploring and tuning. The rest is the test.",
     )
     split_by = forms.ChoiceField(label="Split", choices=list(SPLIT_METHODS.items()))
-    group_column = forms.ChoiceField(required=False, help_text="Only for a split by a column, such as the customer.")
+    group_column = forms.ChoiceField(
+        required=False, help_text="Tickets with one value, such as a customer, stay together."
+    )
     keep_duplicates = forms.BooleanField(label="Keep repeated texts: they are real traffic", required=False)
     fresh_test = forms.BooleanField(label="Leave out test tickets that were exported or scored", required=False)
     agreed_only = forms.BooleanField(label="Leave open disputes out (no candidate can then pass)", required=False)
