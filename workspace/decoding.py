@@ -15,6 +15,7 @@ def decode(data: bytes, filename: str) -> str:
         preemptive_behaviour=False,
         steps=1,
         chunk_size=1,
+        threshold=100.0,
     ).best()
     if match is None:
         raise Invalid(f"{filename} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

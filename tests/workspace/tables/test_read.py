@@ -47,6 +47,11 @@ def test_a_table_reads_the_same_however_it_was_saved(content):
     assert read(content).columns == {"id": ["1", "2"], "text": ["Hi, I paid, twice", "Thanks"]}
 
 
+@pytest.mark.parametrize("first", ["\x1b", "©", "“"])
+def test_an_unusual_first_character_does_not_change_the_encoding(first):
+    assert read(f"{first}\ntext\n€5".encode("cp1252")).columns == {"text": ["€5"]}
+
+
 def test_rows_that_were_passed_over_are_mentioned():
     assert read("March\nid,text\n1,a\nTotal,\n").notes == [
         "The header is on row 2. The rows above it were not read.",
