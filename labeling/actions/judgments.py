@@ -32,6 +32,7 @@ class Submission:
     note: str = ""
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     card: int | None = None  # the version on screen; by default the last that the person acknowledged
+    first: bool = False  # meant as a first answer, so refused where it would correct one
 
 
 class _Lease(NamedTuple):
@@ -55,7 +56,7 @@ def submit_judgment(user: User, assignment: int, submission: Submission) -> tupl
         answer = _checked(version.card, submission)
         lease = _lease(assignment)
         if lease.state == Assignment.State.JUDGED:
-            _correct(user, project, current, lease, answer, version)
+            _correct(user, project, current, lease, answer, version, submission.first)
         elif lease.state == Assignment.State.SKIPPED:
             raise Conflict("You skipped this ticket or were shown its labels, so it went to someone else.")
         elif lease.slot is None:
@@ -143,13 +144,21 @@ def _close_if_done(project: Project, current: CardVersion, lease: _Lease) -> Non
 
 
 def _correct(
-    user: User, project: Project, current: CardVersion, lease: _Lease, answer: dict[str, Any], version: CardVersion
+    user: User,
+    project: Project,
+    current: CardVersion,
+    lease: _Lease,
+    answer: dict[str, Any],
+    version: CardVersion,
+    first: bool,
 ) -> None:
     stored = Judgment.objects.filter(item=lease.item, rater=user.username)
     judgment = stored.select_related("item").get()
     before = {name: getattr(judgment, name) for name in answer}
     if before == answer:
         return
+    if first:
+        raise Conflict("You had already judged this ticket in another tab. That answer stands: go back to correct it.")
     if judgment.item.closed_at:
         unseen = Q(exposures=None, frozen=None, result__item=lease.item, result__decision=None)
         if not Ticket.objects.filter(unseen, pk=lease.ticket).exclude(items__open=True).exists():
