@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling.card import Card
-from labeling.models import Judgment
+from labeling.models import Judgment, Labeler
 from labeling.settling import Issues, Labels
 from workspace import sql
 from workspace.models import Project, User
@@ -126,3 +126,9 @@ def own_progress(project: Project, user: User) -> Progress:
 
 def has_judged(project: Project, user: User) -> bool:
     return _judgments_of(project, user).exists()
+
+
+def acknowledged_card(project: Project, user: User) -> int | None:
+    """The last version that they labeled under or acknowledged. None for someone who has judged nothing."""
+    numbers = Labeler.objects.filter(project=project, user=user).values_list("card_number", flat=True)
+    return numbers.first() if has_judged(project, user) else None
