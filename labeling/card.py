@@ -1,5 +1,6 @@
 """The task card, and the precedence rule that turns marked issues into a label."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -17,7 +18,7 @@ Key = Annotated[str, Field(min_length=1, max_length=200)]
 
 def spelling(text: str) -> str:
     """The form in which written labels are compared."""
-    return text.strip().casefold()
+    return unicodedata.normalize("NFC", text).strip().casefold()
 
 
 def _key_alone(value: Any) -> Any:

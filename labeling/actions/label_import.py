@@ -156,9 +156,13 @@ def _imported_judgments(project: Project) -> dict[int, ByRater]:
 def _new_rows(project: Project, file: LabelFile, tickets: dict[str, int], stored: dict[int, ByRater]) -> list[LabelRow]:
     blind = Item.objects.filter(round__project=project, round__number__gt=0).exclude(open=False, closed_at=None)
     rounds = dict(sql.raw_rows(blind.values_list("ticket", "round__number")))
+    # “R1” in one file and “r1” in the next are one person, who must not end up agreeing with themselves.
+    known = {rater.casefold(): rater for by_rater in stored.values() for rater in by_rater}
     added, bad = [], []
     for row in file.rows:
         ticket = tickets[row.key]
+        if (rater := known.get(row.rater.casefold(), row.rater)) != row.rater:
+            row = row._replace(rater=rater)
         earlier = stored.get(ticket, {}).get(row.rater, {})
         if earlier | row.labels == earlier:
             continue

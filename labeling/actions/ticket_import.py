@@ -9,7 +9,7 @@ from labeling.models import Ticket
 from labeling.texts import fingerprint
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, writing
-from workspace.errors import Conflict, Problem
+from workspace.errors import Conflict, Invalid, Problem
 from workspace.fields import canonical
 from workspace.jobs.claim import Claim
 from workspace.jobs.queue import Upload, request_job
@@ -26,6 +26,7 @@ def request_ticket_import(actor: Actor, project: Project, upload: Upload, choice
 def import_tickets(claim: Claim) -> None:
     project = claim.project
     file = read_tickets(*claim.upload(), ColumnChoice(**claim.params))
+    _check_slices(file.slices)
     claim.report("Comparing with stored tickets", 20)
     new, additions = _compare(project, file)
     with claim.step():
@@ -84,4 +85,12 @@ def choose_columns(actor: Actor, project: Project, shown: Collection[int], slice
         columns.filter(pk__in=shown).update(shown=True)
         columns.filter(pk__in=sliced).update(sliced=True)
         chosen = {use: [c.name for c in columns if getattr(c, use)] for use in ("shown", "sliced")}
+        _check_slices(chosen["sliced"])
         audit(actor, project, "chose columns", **chosen)
+
+
+def _check_slices(names: Collection[str]) -> None:
+    """A slice is written column=value, and those that start with “gold.” are Goldgate's own."""
+    for name in names:
+        if "=" in name or name.startswith("gold."):
+            raise Invalid(f"“{name}” cannot be a slice. Import it under a name with no “=” and no “gold.” in front.")

@@ -138,3 +138,17 @@ def test_raters_may_answer_each_question_in_another_file():
 
     assert statuses(team) == {"1": "agreed"}
     assert [j.labels for j in Judgment.objects.all()] == [{"queue": "billing", "urgency": "low"}] * 2
+
+
+def test_a_raters_name_in_another_letter_case_is_the_same_rater(team):
+    team.import_tickets(1)
+    team.import_labels(judgments((1, "r1", "billing")))
+
+    assert counts(team.import_labels(judgments((1, "R1", "billing")))) == (0, 1, 0)
+    assert statuses(team) == {"1": "alone"}
+
+
+@pytest.mark.parametrize("column", ["gold.label", "a=b"])
+def test_a_column_that_no_criterion_could_name_is_refused_as_a_slice(team, column):
+    with pytest.raises(Invalid, match="cannot be a slice"):
+        team.import_tickets([{"id": 1, "text": "Hi", column: "x"}], slices=(column,))
