@@ -6,13 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from labeling.card import Card, Question, spelling
-from labeling.files.questions import (
-    QUESTION_HEADER,
-    label_headers,
-    question_cells,
-    unknown_labels,
-    unknown_question,
-)
+from labeling.files.questions import QUESTION_HEADER, label_headers, question_cells, unknown_labels, unknown_question
 from workspace.errors import Invalid
 from workspace.tables.faults import quoted
 from workspace.tables.read import read_table

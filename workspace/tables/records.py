@@ -83,12 +83,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def _store(
-    record: dict[str, Any],
-    prefix: str,
-    depth: int,
-    columns: dict[str, list[str]],
-    index: int,
-    cleaner: Cleaner,
+    record: dict[str, Any], prefix: str, depth: int, columns: dict[str, list[str]], index: int, cleaner: Cleaner
 ) -> None:
     if depth > MAX_NESTING:
         raise RecursionError
