@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from labeling import blind
 from labeling.actions.judgments import Submission, skip_assignment, submit_judgment
 from labeling.actions.leases import acknowledge_card, take_assignments
-from labeling.queries.cards import current_card
+from labeling.queries.cards import changes_since, current_card
 from workspace.access import EVERYONE, LABELERS, authorize, find_project
 from workspace.api.parsing import caller, parsed
 
@@ -51,6 +51,14 @@ def card(request: Request, slug: str) -> Response:
     authorize(caller(request), project, EVERYONE)
     version = current_card(project)
     return Response({"version": version.number, "card": version.card.model_dump(mode="json")})
+
+
+@api_view(["GET"])
+def card_changes(request: Request, slug: str, since: int) -> Response:
+    project = find_project(slug)
+    authorize(caller(request), project, EVERYONE)
+    number = current_card(project).number
+    return Response({"version": number, "changes": list(map(asdict, changes_since(project, since, number)))})
 
 
 @api_view(["POST"])
