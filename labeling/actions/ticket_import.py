@@ -30,9 +30,8 @@ def import_tickets(claim: Claim) -> None:
     claim.report("Comparing with stored tickets", 20)
     new, additions = _compare(project, file)
     with claim.step():
-        unfinished = project.jobs.exclude(state=Job.State.DONE).values_list("pk", flat=True)
-        for job in unfinished.filter(kind=Job.Kind.IMPORT_TICKETS):
-            sql.run("DELETE FROM labeling_ticket WHERE job_id = %s", job)
+        staged = "SELECT id FROM workspace_job WHERE project_id = %s AND state <> 'done'"
+        sql.run(f"DELETE FROM labeling_ticket WHERE project_id = %s AND job_id IN ({staged})", project.pk, project.pk)
     claim.stage(Ticket, _COLUMNS, (_stored(claim, row) for row in new), len(new))
     with claim.finishing(LEADS):
         for pk, columns in additions:

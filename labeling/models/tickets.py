@@ -12,12 +12,12 @@ class ImportedTickets(models.Manager["Ticket"]):
     """Leaves out the rows of an import that has not finished."""
 
     def get_queryset(self) -> models.QuerySet["Ticket"]:
-        return super().get_queryset().filter(job__state=Job.State.DONE)
+        return super().get_queryset().exclude(job__in=Job.objects.exclude(state=Job.State.DONE))
 
 
 class Ticket(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="tickets", db_index=False)
-    job = models.ForeignKey(Job, models.RESTRICT, related_name="+")
+    job = models.ForeignKey(Job, models.RESTRICT, related_name="+", db_index=False)
     key = models.CharField(max_length=255)  # the id in the user's files
     subject = models.TextField()
     text = models.TextField()
@@ -30,7 +30,10 @@ class Ticket(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_ticket_per_id")]
-        indexes = [models.Index(fields=["fingerprint"], name="identical_texts")]
+        indexes = [
+            models.Index(fields=["project", "id", "job"], name="tickets_in_order"),
+            models.Index(fields=["project", "fingerprint"], name="identical_texts"),
+        ]
 
 
 class Column(models.Model):

@@ -8,9 +8,9 @@ from labeling.blind import BlindTicket, shown_columns
 from labeling.card_history import CardHistory
 from labeling.models import Judgment, Ticket
 from labeling.queries.cards import card_history
-from labeling.queries.tickets import BEING_LABELED, STANDINGS, having
+from labeling.queries.tickets import BEING_LABELED, having
 from labeling.results import possible_judges
-from labeling.settling import SETTLED, Issues, Labels, Status, Vote
+from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, Vote
 from workspace.models import Project, Role, User
 
 
@@ -49,7 +49,8 @@ class Case:
 
 
 def open_disputes(project: Project) -> QuerySet[Ticket]:
-    return project.tickets.filter(STANDINGS["disputed"][1])
+    disputed = project.results.filter(status__in=DISPUTED).values("ticket")
+    return Ticket.with_staged.filter(~BEING_LABELED, pk__in=disputed)
 
 
 def confused_on(pair: Pair) -> Q:
@@ -62,9 +63,11 @@ def confused_on(pair: Pair) -> Q:
 
 def conflicting_twins(project: Project) -> QuerySet[Ticket]:
     """One ticket of each text that was settled with different labels."""
-    settled = project.tickets.filter(~BEING_LABELED, result__status__in=SETTLED)
+    tickets = Ticket.with_staged.filter(project=project)  # A staged ticket has no result to differ.
+    repeated = tickets.values("fingerprint").annotate(copies=Count("pk")).filter(copies__gt=1).values("fingerprint")
+    settled = tickets.filter(~BEING_LABELED, fingerprint__in=repeated, result__status__in=SETTLED)
     groups = settled.values("fingerprint").annotate(kinds=Count("result__labels", distinct=True), first=Min("pk"))
-    return project.tickets.filter(pk__in=groups.filter(kinds__gt=1).values("first"))
+    return Ticket.with_staged.filter(pk__in=groups.filter(kinds__gt=1).values("first"))
 
 
 def twins_of(ticket: Ticket) -> QuerySet[Ticket]:

@@ -5,7 +5,7 @@ from statistics import median
 
 from django.db.models import Count, Q, Sum
 
-from labeling.models import Assignment, Exposure, Judgment, Round
+from labeling.models import Assignment, Exposure, Round
 from workspace.models import Project, Role
 
 _JUDGMENTS_FOR_PACE = 500
@@ -38,7 +38,7 @@ def _progress(project: Project, each: Round) -> RoundProgress:
     left, hours, short = 0, None, 0
     if items["still_open"]:
         left = items["wanted"] - each.judgments.filter(item__open=True).count()
-        timed = Judgment.objects.filter(round__project=project, seconds__isnull=False).order_by("-pk")
+        timed = each.judgments.filter(seconds__isnull=False).order_by("-pk")
         if recent := [s for s in timed.values_list("seconds", flat=True)[:_JUDGMENTS_FOR_PACE] if s]:
             hours = left * median(recent) / 3600
         short = _short_of_people(project, each, {name for name, _ in by_person})
