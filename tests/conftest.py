@@ -31,6 +31,9 @@ def pytest_runtest_makereport():
     return report
 
 
+pytest_make_collect_report = pytest_runtest_makereport  # A whole module can be skipped too.
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres.running() as server:
