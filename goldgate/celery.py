@@ -1,13 +1,10 @@
 """The Celery app of the team stack. Its tasks carry no data: they only look for work in the database."""
 
-import os
+from celery import platforms, signals
 
-import django
+from workspace.jobs import queue, runner
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "goldgate.settings")
-django.setup()
-
-from workspace.jobs import queue, runner  # noqa: E402
+_SWEEP_TASK = "goldgate.sweep"
 
 app = queue.celery_app()
 app.conf.update(
@@ -15,11 +12,28 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
+    worker_enable_remote_control=False,
     # Every worker runs its own beat. Sweeps are harmless twice, and there is no schedule file to share.
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "sweep": {"task": "goldgate.sweep", "schedule": queue.BEAT_SECONDS, "options": {"expires": queue.BEAT_SECONDS}}
+        "sweep": {"task": _SWEEP_TASK, "schedule": queue.BEAT_SECONDS, "options": {"expires": queue.BEAT_SECONDS}}
     },
 )
-app.task(name=queue.WAKE_TASK)(runner.run_waiting_jobs)
-app.task(name="goldgate.sweep")(runner.sweep_and_run)
+
+
+def _wake() -> None:
+    runner.run_turn(runner.run_waiting_jobs)
+
+
+def _sweep() -> None:
+    runner.run_turn(runner.sweep_and_run)
+
+
+def _end_with_the_worker(**_: object) -> None:
+    """Celery arranges this for the pool's processes, and not for the beat."""
+    platforms.set_pdeathsig("SIGKILL")
+
+
+app.task(name=queue.WAKE_TASK)(_wake)
+app.task(name=_SWEEP_TASK)(_sweep)
+signals.beat_embedded_init.connect(_end_with_the_worker)

@@ -1,8 +1,11 @@
 """The production web server, which on the embedded stack also keeps a job worker running."""
 
+import os
+import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +17,7 @@ from gunicorn.arbiter import Arbiter
 from workspace.errors import Invalid
 
 _THREADS = 4
+_GRACE_SECONDS = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,12 +44,12 @@ def serve(listener: socket.socket, workers: int) -> None:
         "worker_class": "gthread",
         "threads": _THREADS,
         "keepalive": 30,
-        "graceful_timeout": 10,
+        "graceful_timeout": _GRACE_SECONDS,
         "preload_app": True,
         "loglevel": "warning",
         "control_socket_disable": True,
     }
-    (Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
+    (_Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
 
 
 class _Application(BaseApplication):  # type: ignore[misc]
@@ -62,7 +66,12 @@ class _Application(BaseApplication):  # type: ignore[misc]
         return import_module("goldgate.wsgi").application
 
 
-class _ArbiterWithJobs(Arbiter):  # type: ignore[misc]
+class _Arbiter(Arbiter):  # type: ignore[misc]
+    # Gunicorn takes SIGHUP as an order to reload, and so would outlive the terminal that it was started in.
+    SIGNALS = [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM]
+
+
+class _ArbiterWithJobs(_Arbiter):
     """Jobs get a process of their own, so that a long one never holds the interpreter that answers labelers."""
 
     jobs: subprocess.Popen[bytes] | None = None
@@ -70,10 +79,14 @@ class _ArbiterWithJobs(Arbiter):  # type: ignore[misc]
     def manage_workers(self) -> None:
         super().manage_workers()
         if self.jobs is None or self.jobs.poll() is not None:
-            command = [sys.executable, "-P", "-m", "goldgate", "worker", "--until-parent-ends"]
+            command = [sys.executable, "-P", "-m", "goldgate", "worker", "--parent", str(os.getpid())]
             self.jobs = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 
     def stop(self, graceful: bool = True) -> None:
         if self.jobs:
             self.jobs.terminate()
         super().stop(graceful)
+        if self.jobs:
+            with suppress(subprocess.TimeoutExpired):
+                self.jobs.wait(_GRACE_SECONDS)
+            self.jobs.kill()

@@ -5,6 +5,7 @@ import os
 import click
 
 from goldgate.cli.output import json_option, report
+from workspace.errors import Refusal
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
@@ -35,17 +36,24 @@ def serve(host: str, port: int, workers: int) -> None:
 
 @click.command()
 @click.option("--concurrency", type=click.IntRange(1), default=2, show_default=True, help="Jobs at once, with Redis.")
-@click.option("--until-parent-ends", is_flag=True, hidden=True)
+@click.option("--check", is_flag=True, help="Only tell whether a worker on this machine is alive.")
+@click.option("--parent", type=int, hidden=True)
 @json_option
-def worker(concurrency: int, until_parent_ends: bool) -> None:
+def worker(concurrency: int, check: bool, parent: int | None) -> None:
     """Run imports, freezes, exports and evaluations."""
     from goldgate.startup import data_location, start_django
 
     start_django()
     from goldgate.worker import work
+    from workspace.jobs.queue import a_worker_is_alive
 
-    report({"data": data_location()}, f"Waiting for jobs. Data: {data_location()}")
-    work(concurrency, until_parent_ends)
+    if not check:
+        report({"data": data_location()}, f"Waiting for jobs. Data: {data_location()}")
+        work(concurrency, parent)
+    elif a_worker_is_alive(here=True):
+        report({"alive": True}, "A worker on this machine is alive.")
+    else:
+        raise Refusal("No worker on this machine is alive.", alive=False)
 
 
 @click.command()

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.support.servers import wait_until
+from tests.support.servers import program, wait_until
 
 _CONFIGURING = ("GOLDGATE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
 PROGRAM = Path(sys.executable).with_name("goldgate")
@@ -20,25 +20,34 @@ def plain_environment():
     return {name: value for name, value in os.environ.items() if not name.startswith(_CONFIGURING)}
 
 
-class Installation:
-    def __init__(self, home, env=None, program=PROGRAM):
-        self.home, self.program = Path(home), program
-        self.env = plain_environment() | {"GOLDGATE_HOME": str(home)} | (env or {})
-        self.home.mkdir(parents=True, exist_ok=True)
+def _no_json(constant):
+    raise ValueError(f"{constant} is not JSON")
 
-    def command(self, *args):
-        return [str(self.program), *map(str, args)]
 
+class Commands:
     def run(self, *args, status=0, cwd=None):
-        """The finished process, which must have ended with this exit status. None takes any."""
-        done = subprocess.run(
-            self.command(*args), env=self.env, cwd=cwd or self.home, capture_output=True, text=True, timeout=120
-        )
+        """The finished command, which must have ended with this exit status. None takes any."""
+        done = self.execute([*map(str, args)], cwd)
         assert status in (None, done.returncode), f"Exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done
 
     def json(self, *args, **options):
-        return json.loads(self.run(*args, "--json", **options).stdout)
+        """Fails unless standard output is exactly one JSON document."""
+        return json.loads(self.run(*args, "--json", **options).stdout, parse_constant=_no_json)
+
+
+class Installation(Commands):
+    def __init__(self, home, env=None, executable=PROGRAM):
+        self.home, self.executable = Path(home), executable
+        self.env = plain_environment() | {"GOLDGATE_HOME": str(home)} | (env or {})
+        self.home.mkdir(parents=True, exist_ok=True)
+
+    def command(self, *args):
+        return [str(self.executable), *map(str, args)]
+
+    def execute(self, args, cwd):
+        command, folder = self.command(*args), cwd or self.home
+        return subprocess.run(command, env=self.env, cwd=folder, capture_output=True, text=True, timeout=120)
 
     def started(self, *args):
         return Background.running(self.command(*args), self.env, self.home)
@@ -91,3 +100,12 @@ class Background:
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
+
+    def processes(self):
+        """The command line of each living process that it has started, and its own, by process id."""
+        columns = ["-o", "pid=", "-o", "pgid=", "-o", "stat=", "-o", "args="]
+        listing = subprocess.run(
+            [program("ps"), "-A", "-ww", *columns], capture_output=True, text=True, check=True
+        ).stdout
+        rows = (line.split(None, 3) for line in listing.splitlines())
+        return {int(row[0]): row[3] for row in rows if row[1:2] == [str(self.process.pid)] and row[2][0] != "Z"}

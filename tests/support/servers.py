@@ -28,7 +28,8 @@ def wait_until(condition, seconds=60):
     return result
 
 
-def _program(name):
+def program(name):
+    """Skips the test when the program is missing."""
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     found = str(debian[-1]) if debian else shutil.which(name)
     if not found:
@@ -70,14 +71,14 @@ class Postgres(Server):
 
     def __init__(self, folder):
         super().__init__(folder)
-        initdb = [_program("initdb"), "-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        initdb = [program("initdb"), "-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "nobody")
             self.run_as = {"user": "nobody"}
         subprocess.run([*initdb, "--locale=C"], check=True, capture_output=True, cwd=folder, **self.run_as)
 
     def command(self):
-        return [_program("postgres"), "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
+        return [program("postgres"), "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
 
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
@@ -97,7 +98,7 @@ class Postgres(Server):
 
 class Redis(Server):
     def command(self):
-        return [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
 
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"

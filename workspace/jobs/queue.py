@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from workspace.access import Actor, account, audit, authorize, writing
@@ -29,6 +29,7 @@ BEAT_SECONDS = 3
 WORKER_SILENCE = timedelta(seconds=3 * BEAT_SECONDS)
 JOB_SILENCE = timedelta(seconds=30)
 FILE_LIFE = timedelta(days=1)
+UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
 
 Upload = tuple[str, IO[bytes]]
 
@@ -54,12 +55,14 @@ def request_job(
 def celery_app() -> "Celery":
     from celery import Celery  # Only the team stack pays for this import.
 
-    app = Celery("goldgate", broker=settings.REDIS_URL)
+    # Celery's Django fixup would put the current folder first on the import path.
+    app = Celery("goldgate", broker=settings.REDIS_URL, fixups=())
     app.conf.update(
         # The sweep sends a lost wake-up again, so a request need never wait for Redis.
         task_publish_retry=False,
-        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
         task_ignore_result=True,
+        task_default_queue="goldgate",  # On a shared Redis, the default queue holds other programs' tasks.
     )
     return app
 
@@ -82,10 +85,13 @@ def announce_worker() -> None:
     Worker.objects.update_or_create(name=socket.gethostname(), defaults={"seen_at": timezone.now()})
 
 
-def a_worker_is_alive() -> bool:
+def a_worker_is_alive(*, here: bool = False) -> bool:
     recently = timezone.now() - WORKER_SILENCE
+    idle = Worker.objects.filter(seen_at__gt=recently)
     busy = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__gt=recently)
-    return Worker.objects.filter(seen_at__gt=recently).exists() or busy.exists()
+    if here:
+        idle, busy = idle.filter(name=socket.gethostname()), busy.filter(worker__startswith=f"{socket.gethostname()}:")
+    return idle.exists() or busy.exists()
 
 
 def sweep() -> None:
@@ -94,9 +100,10 @@ def sweep() -> None:
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - JOB_SILENCE)
     if silent.exists():
         retry_or_fail(silent, "Its worker stopped")
-    needed = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], upload__isnull=False)
-    old = StoredFile.objects.filter(created_at__lt=now - FILE_LIFE).exclude(pk__in=needed.values("upload"))
-    for file_id in old.values_list("pk", flat=True):
+    uploads = Job.objects.filter(upload__isnull=False).values("upload")
+    spent = Q(pk__in=uploads) | Q(created_at__lt=now - FILE_LIFE)
+    unneeded = StoredFile.objects.filter(spent).exclude(pk__in=uploads.filter(state__in=UNFINISHED))
+    for file_id in unneeded.values_list("pk", flat=True):
         delete_file(file_id)
 
 

@@ -9,13 +9,21 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, close_old_connections, connection
 from django.utils.module_loading import import_string
 
 from workspace.errors import Refusal
 from workspace.jobs.claim import Claim, ClaimLost
 from workspace.jobs.files import delete_file
-from workspace.jobs.queue import BEAT_SECONDS, a_worker_is_alive, announce_worker, fail, retry_or_fail, sweep
+from workspace.jobs.queue import (
+    BEAT_SECONDS,
+    UNFINISHED,
+    a_worker_is_alive,
+    announce_worker,
+    fail,
+    retry_or_fail,
+    sweep,
+)
 from workspace.models import Job
 
 log = logging.getLogger(__name__)
@@ -31,10 +39,21 @@ def run_waiting_jobs() -> None:
 
 
 def sweep_and_run() -> None:
-    """A worker's periodic round, which makes up for any wake-up that was lost."""
+    """A worker's periodic turn, which makes up for any wake-up that was lost."""
     announce_worker()
     sweep()
     run_waiting_jobs()
+
+
+def run_turn(turn: Callable[[], None]) -> bool:
+    """A worker's turn, which like a request begins by dropping a dead connection. False if the database is down."""
+    try:
+        close_old_connections()
+        turn()
+    except Error as error:  # Logged by its type, since the errors before it can quote a ticket.
+        log.warning("The database cannot be used (%s). Trying again.", type(error).__name__)
+        return False
+    return True
 
 
 def run_job(job: Job) -> None:
@@ -76,8 +95,7 @@ def wait_for(job: Job, show: Callable[[Job], None] | None = None) -> dict[str, A
                 if not stored.get().ended:
                     time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
-        unfinished = stored.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-        fail(unfinished, Refusal("The job was interrupted, and nothing has changed."))
+        fail(stored.filter(state__in=UNFINISHED), Refusal("The job was interrupted, and nothing has changed."))
         raise
     if job.state == Job.State.FAILED:
         raise Refusal.from_json(job.result)
@@ -87,11 +105,14 @@ def wait_for(job: Job, show: Callable[[Job], None] | None = None) -> dict[str, A
 @contextmanager
 def _every(seconds: float, call: Callable[[], object]) -> Iterator[None]:
     """Repeats a call on another thread, which has its own connection, while the block runs."""
+    if connection.in_atomic_block:  # Another connection cannot see the job, and on SQLite would wait for this one.
+        yield
+        return
     stop = threading.Event()
 
     def repeat() -> None:
         while not stop.wait(seconds):
-            with suppress(DatabaseError, ClaimLost):  # The block meets the same trouble itself.
+            with suppress(Error, ClaimLost):  # The block meets the same trouble itself.
                 call()
             connection.close_if_unusable_or_obsolete()
         connection.close()
