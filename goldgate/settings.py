@@ -21,6 +21,8 @@ PUBLIC_URL = os.environ.get("GOLDGATE_URL", "").rstrip("/")
 _url = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and not (_url.scheme in ("http", "https") and _url.hostname):
     raise ImproperlyConfigured("GOLDGATE_URL must be a whole address, such as https://goldgate.example.com.")
+if _url.path:
+    raise ImproperlyConfigured(f"GOLDGATE_URL must end before {_url.path}: Goldgate is not served under a path.")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if PUBLIC_URL else []
@@ -34,9 +36,13 @@ CSRF_FAILURE_VIEW = "workspace.web.errors.stale_form"
 
 DATABASES: dict[str, Any]
 if _database_url := os.environ.get("DATABASE_URL"):
-    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
+    if not _database_url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
-    DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)}
+    try:
+        DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)}
+    except ValueError:  # The cause would quote the password.
+        raise ImproperlyConfigured("DATABASE_URL is malformed. Percent-encode its password.") from None
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)  # psycopg would wait 130 s.
 else:
     DATABASES = {
         "default": {
@@ -56,6 +62,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Jobs
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):  # Celery would take it for RabbitMQ.
+    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
 
 # The workspace calls upward only through these names, so that it imports nothing from the apps above it.
 JOB_BODIES = {

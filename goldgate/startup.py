@@ -4,16 +4,16 @@ import fcntl
 import os
 import pkgutil
 from contextlib import ExitStack
-from importlib import import_module
+from pathlib import Path
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from workspace.errors import Conflict
 
-_APPS = ("workspace", "labeling", "evaluation")
 _MIGRATION_LOCK = 0x676F6C64
 
 
@@ -28,13 +28,19 @@ def start_django() -> None:
             stack.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
         else:
             fcntl.flock(stack.enter_context((settings.HOME / "setup.lock").open("w")), fcntl.LOCK_EX)
+            if not (file := Path(data_location())).exists():
+                file.touch(mode=0o600)  # The folder may be one that others can read.
         _migrate_if_behind()
 
 
 def _migrate_if_behind() -> None:
     # Comparing names spares every command the time that Django takes to load the migrations.
-    known = {(app, m.name) for app in _APPS for m in pkgutil.iter_modules(import_module(f"{app}.migrations").__path__)}
-    applied = {key for key in MigrationRecorder(connection).applied_migrations() if key[0] in _APPS}
+    known = {
+        (app.label, module.name)
+        for app in apps.get_app_configs()
+        for module in pkgutil.iter_modules([f"{app.path}/migrations"])
+    }
+    applied = {key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps.app_configs}
     if applied - known:
         raise Conflict("This database was written by a newer Goldgate. Upgrade Goldgate to open it.")
     if known - applied:

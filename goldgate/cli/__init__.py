@@ -3,6 +3,10 @@
 Each command imports what it needs when it runs, so that `--help` does not wait for Django or NumPy.
 """
 
+import atexit
+import gc
+import os
+
 import click
 
 from goldgate.cli import gold_sets, labeling, projects, serving
@@ -16,6 +20,11 @@ def main() -> None:
 
     Exit status: 0 done or PASS, 1 FAIL or a folder that does not verify, 2 refused, 3 INCONCLUSIVE.
     """
+    # A third of a short command went on searching freshly imported modules for garbage, most of it at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # The arrays are too small to gain from threads, which spin on the cores that answer labelers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 for command in (*serving.COMMANDS, *projects.COMMANDS, *labeling.COMMANDS, *gold_sets.COMMANDS):

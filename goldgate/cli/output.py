@@ -1,6 +1,7 @@
 """What every command shares: `--json`, progress, and turning errors into a message and status 2."""
 
 import json
+import os
 import re
 import sys
 import traceback
@@ -43,7 +44,7 @@ class Goldgate(click.Group):
         unlisted = [f"… and {refusal.unlisted:,} more."] if refusal.unlisted else []
         click.echo(_inert("\n  ".join([refusal.message, *map(str, refusal.problems), *unlisted])), err=True)
         if as_json:
-            click.echo(json.dumps(refusal.as_json()))
+            _print(json.dumps(refusal.as_json()))
         sys.exit(REFUSED)
 
 
@@ -69,7 +70,14 @@ def json_option(command: F) -> F:
 
 def report(document: dict[str, Any], *lines: str) -> None:
     as_json = click.get_current_context().meta["json"]
-    click.echo(json.dumps(document) if as_json else _inert("\n".join(lines)))
+    _print(json.dumps(document) if as_json else _inert("\n".join(lines)))
+
+
+def _print(text: str) -> None:
+    try:
+        click.echo(text)
+    except BrokenPipeError:  # Click would exit with 1, so that `| head` turned a PASS into a FAIL.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _inert(text: str) -> str:
