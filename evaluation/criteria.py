@@ -1,6 +1,7 @@
 """One criterion of a plan: a quantity, and the floor or ceiling that it must keep to."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
@@ -14,11 +15,13 @@ from evaluation.plan_fields import (
     suggestion,
     unknown_question,
 )
-from evaluation.scoring import slices
+from evaluation.scoring import slices, wording
 from evaluation.scoring.measurement import ALL, Quantity
 from evaluation.scoring.metrics import METRICS, QUALIFIERS
 from labeling.card import Card, Question, spelling
 from workspace.documents import Part
+
+EACH = "each"
 
 
 class Criterion(Part):
@@ -60,7 +63,9 @@ class Criterion(Part):
         unit = METRICS[info.data["metric"]].unit if "metric" in info.data else None
         target = number(written, percent_allowed=unit in ("rate", None))
         if unit == "rate" and target > 1:
-            hint = f" Write {target / 100:g} or {target:g}%." if target <= 100 and "%" not in str(written) else ""
+            if "%" in str(written):
+                raise ValueError("A rate lies between 0% and 100%.")
+            hint = f" Write {target / 100:g} or {target:g}%." if target <= 100 else ""
             raise ValueError(f"A rate lies between 0 and 1.{hint}")
         if unit == "count" and not target.is_integer():
             raise ValueError("This is a count, so its target is a whole number.")
@@ -69,17 +74,26 @@ class Criterion(Part):
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         metric = METRICS[self.metric]
+        takes = (*metric.takes, "exclude") if spelling(self.label) == EACH else metric.takes
         for qualifier in QUALIFIERS:
-            if getattr(self, qualifier) and qualifier not in metric.takes:
+            if getattr(self, qualifier) and qualifier not in takes:
                 others = ", ".join(name for name, other in METRICS.items() if qualifier in other.takes)
                 raise ValueError(f"{self.metric} takes no “{qualifier}”. That belongs to: {others}.")
             if not getattr(self, qualifier) and qualifier in metric.requires:
                 raise ValueError(f"{self.metric} needs a “{qualifier}”.")
         if self.at_least is None and self.at_most is None:
-            raise ValueError("A criterion needs at_least, at_most or both.")
+            raise ValueError("A criterion needs a target: at least, at most or both.")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
-            raise ValueError(f"Nothing is at least {self.at_least:g} and at most {self.at_most:g}.")
+            raise ValueError(f"Nothing is {self.target}.")
         return self
+
+    @property
+    def target(self) -> str:
+        return wording.target(self.at_least, self.at_most, self.metric)
+
+    def title(self, card: Card) -> str:
+        quantity = self.quantity(card)
+        return wording.title(quantity if self.expanded(card) == [self] else replace(quantity, label="each label"), card)
 
     @property
     def _is_about_a_question(self) -> bool:
@@ -87,6 +101,19 @@ class Criterion(Part):
 
     def question_on(self, card: Card) -> Question | None:
         return find_question(card, self.question) if self.question else card.questions[0]
+
+    def _is_for_each_label(self, card: Card, question: Question) -> bool:
+        """On a card that has a label called “each”, the word means that label."""
+        return spelling(self.label) == EACH and EACH not in card.spellings(question)
+
+    def expanded(self, card: Card) -> list[Self]:
+        """Itself, or one criterion for each label that it does not exclude."""
+        question = self.question_on(card)
+        if question is None or not self._is_for_each_label(card, question):
+            return [self]
+        excluded = label_keys(card, question, self.exclude)
+        kept = [key for key in question.label_keys if key not in excluded]
+        return [self.model_copy(update={"label": key, "exclude": ()}) for key in kept]
 
     def quantity(self, card: Card) -> Quantity:
         question = self.question_on(card)
@@ -115,7 +142,10 @@ class Criterion(Part):
             keys = ", ".join(each.key for each in card.questions)
             yield f"The card has several questions, so say which one with “question”: {keys}."
             return
-        labels = [name for name in (self.label, self.truth, *self.exclude) if name]
+        label = "" if self._is_for_each_label(card, question) else self.label
+        if label and self.exclude:
+            yield f"“{label}” is a label of this card, so the criterion has no others to exclude."
+        labels = [name for name in (label, self.truth, *self.exclude) if name]
         column, value = slices.parts(self.slice)
         if column == slices.GOLD_LABEL:
             labels.append(value)

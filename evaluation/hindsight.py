@@ -42,7 +42,7 @@ def _weaker_criteria(earlier: Plan, later: Plan, card: Card) -> Iterator[str]:
 
 def _demands(plan: Plan, card: Card) -> dict[Quantity, _Band]:
     bands: dict[Quantity, _Band] = {}
-    for criterion in plan.criteria:
+    for criterion in plan.expanded_criteria(card):
         quantity = criterion.quantity(card)
         band = _Band(criterion.at_least, criterion.at_most)
         bands[quantity] = _strictest(bands.get(quantity, band), band)

@@ -81,6 +81,10 @@ class Plan(Document):
         threshold = self.threshold if own.threshold is None else own.threshold
         return QuestionPlan(threshold=threshold, costs=own.costs or self.costs)
 
+    def expanded_criteria(self, card: Card) -> list[Criterion]:
+        """What a scorecard judges, in order."""
+        return [single for criterion in self.criteria for single in criterion.expanded(card)]
+
     def check(self, card: Card) -> None:
         """Refuses a plan that cannot be run under this card."""
         if problems := [Problem(message) for message in self._problems(card)]:

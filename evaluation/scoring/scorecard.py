@@ -83,7 +83,7 @@ def score(
     scorer = Scorer(card, plan, split, answers, thresholds=thresholds, tail=tail, seed=seed)
 
     findings = []
-    for criterion in plan.criteria:
+    for criterion in plan.expanded_criteria(card):
         quantity = criterion.quantity(card)
         findings.append(Finding(criterion, quantity, title(quantity, card), scorer.measure(quantity)))
     count = len(split.sources)
