@@ -1,6 +1,6 @@
 """The difference between two cards, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from labeling.card import Card, Label, Question
@@ -22,7 +22,7 @@ def card_changes(old: Card, new: Card, merges: Merges) -> list[Change]:
     before, after = ({q.key: q for q in card.questions} for card in (old, new))
     changes += [Change("Question removed", before=key) for key in before if key not in after]
     changes += [Change("Question added", after=key) for key in after if key not in before]
-    changes.append(_reordering("Order of the questions", list(before), list(after)))
+    changes.append(_reordering("Order of the questions", list(before), list(after), {}))
     for key, question in after.items():
         if key in before:
             changes += _question_changes(before[key], question, merges.get(key, {}))
@@ -49,7 +49,7 @@ def _question_changes(old: Question, new: Question, merges: dict[str, str]) -> I
     if old.precedence != new.precedence:
         was, now = (" › ".join(q.titles[key] for key in q.precedence) for q in (old, new))
         yield Change(f"Precedence of {new.key}", was, now)
-    yield _reordering(f"Order of the labels of {new.key}", list(old.label_keys), list(new.label_keys))
+    yield _reordering(f"Order of the labels of {new.key}", old.label_keys, new.label_keys, new.titles)
     before = {label.key: label for label in old.labels}
     for label in old.labels:
         if label.key in merges:
@@ -60,7 +60,7 @@ def _question_changes(old: Question, new: Question, merges: dict[str, str]) -> I
         if label.key in before:
             yield from _label_changes(new.key, before[label.key], label)
         else:
-            yield Change(f"Label of {new.key} added", after=f"{label.title}. {label.definition}".strip())
+            yield Change(f"Label of {new.key} added", after=f"{label.title}\n{label.definition}".strip())
     old_rules, new_rules = _rules(old), _rules(new)
     titles = old.titles | new.titles
     for pair in old_rules | new_rules:
@@ -87,5 +87,7 @@ def _rules(question: Question) -> dict[tuple[str, ...], str]:
     return rules
 
 
-def _reordering(what: str, old: list[str], new: list[str]) -> Change:
-    return Change(what, ", ".join(key for key in old if key in new), ", ".join(key for key in new if key in old))
+def _reordering(what: str, old: Sequence[str], new: Sequence[str], titles: dict[str, str]) -> Change:
+    kept = set(old) & set(new)
+    before, after = (", ".join(titles.get(key, key) for key in keys if key in kept) for keys in (old, new))
+    return Change(what, before, after)

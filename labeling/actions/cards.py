@@ -3,13 +3,16 @@
 from django.db import transaction
 
 from labeling.card import OUT_OF_SCOPE, Card
+from labeling.card_changes import card_changes
 from labeling.card_history import Merges
 from labeling.models import CardDraft, CardVersion, GoldTicket, Ticket
 from labeling.queries.cards import current_card, latest_card
+from labeling.queries.drafts import draft_card, working_card
 from labeling.queries.rederiving import rederived_results, unmerged_labels
+from labeling.queries.tickets import BEING_LABELED
 from labeling.results import store_results
 from labeling.settling import SETTLED
-from labeling.texts import example_fingerprints
+from labeling.texts import example_fingerprints, fingerprint
 from workspace.access import LEADS, Actor, account, audit, writing
 from workspace.actions.projects import create_project
 from workspace.errors import Conflict, Invalid, NotFound, Problem
@@ -23,26 +26,42 @@ def create_project_with_card(actor: Actor, name: str, card: Card) -> Project:
     return project
 
 
-def save_draft(actor: Actor, project: Project, card: Card) -> None:
+def save_draft(actor: Actor, project: Project, card: Card, seen_digest: str) -> None:
+    """`seen_digest` is that of the card which the lead began from, and empty if there was none."""
     with writing(actor, project, LEADS):
-        fields = {"document": card.model_dump_json(exclude_defaults=True)}
-        CardDraft.objects.update_or_create(project=project, defaults=fields)
+        theirs = working_card(project)
+        if theirs and theirs.digest() not in (seen_digest, card.digest()):
+            raise Conflict(
+                "The card was changed after you opened it. Yours is not saved, and differs from that one in:",
+                (Problem(change.what) for change in card_changes(theirs, card, {})),
+                confirm=theirs.digest(),
+            )
+        published = latest_card(project)
+        if published and published.card.digest() == card.digest():
+            CardDraft.objects.filter(project=project).delete()
+        else:
+            fields = {"document": card.model_dump_json(exclude_defaults=True)}
+            CardDraft.objects.update_or_create(project=project, defaults=fields)
         audit(actor, project, "saved a card draft")
 
 
-def discard_draft(actor: Actor, project: Project) -> None:
+def discard_draft(actor: Actor, project: Project, seen_digest: str) -> None:
     with writing(actor, project, LEADS):
-        CardDraft.objects.filter(project=project).delete()
+        _take_draft(project, seen_digest)
         audit(actor, project, "discarded the card draft")
 
 
 def publish_draft(actor: Actor, project: Project, seen_digest: str, merges: Merges) -> CardVersion:
     with writing(actor, project, LEADS):
-        draft = CardDraft.objects.filter(project=project).first()
-        if draft is None or draft.card.digest() != seen_digest:
-            raise Conflict("Another lead has changed or published this draft. Look at it again.")
-        draft.delete()
-        return publish_card(actor, project, draft.card, merges)
+        return publish_card(actor, project, _take_draft(project, seen_digest), merges)
+
+
+def _take_draft(project: Project, seen_digest: str) -> Card:
+    card = draft_card(project)
+    if card is None or card.digest() != seen_digest:
+        raise Conflict("Another lead has changed or published this draft. Look at it again.")
+    CardDraft.objects.filter(project=project).delete()
+    return card
 
 
 def publish_card(actor: Actor, project: Project, card: Card, merges: Merges | None = None) -> CardVersion:
@@ -54,7 +73,7 @@ def publish_card(actor: Actor, project: Project, card: Card, merges: Merges | No
             raise Conflict("This is the published card. Nothing has changed.")
         if before:
             _check_merges(project, before.card, card, merges)
-            _check_examples(project, example_fingerprints(card) - example_fingerprints(before.card))
+            _check_examples(project, before.card, card)
         changed = list(rederived_results(project, before, card, merges)) if before else []
         version = project.cards.create(
             number=before.number + 1 if before else 1,
@@ -76,15 +95,22 @@ def _check_merges(project: Project, old: Card, new: Card, merges: Merges) -> Non
             if target not in question.label_keys:
                 raise Invalid(f"“{source}” cannot be merged into “{target}”, which is not a label of “{key}”.")
     if lost := unmerged_labels(project, old, new, merges):
-        problems = [Problem(f"“{label}” of “{question}”") for question, label in lost]
+        problems = [Problem(f"“{old.question(question).titles[label]}” of “{question}”") for question, label in lost]
         raise Invalid("These labels are in use. Say which label takes over from each.", problems)
 
 
-def _check_examples(project: Project, added: set[str]) -> None:
-    used = project.gold_sets.filter(used_at__isnull=False)
-    leaked = GoldTicket.objects.filter(gold_set__in=used, fingerprint__in=added, split="test")
-    if keys := sorted(set(leaked.values_list("key", flat=True))):
-        raise Invalid("An example is the text of a test ticket.", (Problem(f"Ticket “{key}”") for key in keys))
+def _check_examples(project: Project, old: Card, new: Card) -> None:
+    added = example_fingerprints(new) - example_fingerprints(old)
+    tested = GoldTicket.objects.filter(gold_set__in=project.gold_sets.all(), fingerprint__in=added, split="test")
+    if leaked := set(tested.values_list("fingerprint", flat=True)):
+        problems = [
+            Problem(f"Example {position} of {label.title}")
+            for question in new.questions
+            for label in question.labels
+            for position, text in enumerate(label.examples, 1)
+            if fingerprint(text) in leaked
+        ]
+        raise Invalid("An example is the text of a test ticket. Take it off the card.", problems)
 
 
 def may_be_an_example(ticket: Ticket) -> bool:
@@ -96,18 +122,19 @@ def may_be_an_example(ticket: Ticket) -> bool:
 def add_example(actor: Actor, project: Project, ticket_id: int) -> None:
     """Puts a settled ticket on the card's draft, as an example of its labels."""
     with writing(actor, project, LEADS):
-        ticket = project.tickets.filter(pk=ticket_id, result__status__in=SETTLED).first()
+        ticket = project.tickets.filter(~BEING_LABELED, pk=ticket_id, result__status__in=SETTLED).first()
         if ticket is None:
             raise NotFound("There is no such settled ticket.")
         if not may_be_an_example(ticket):
             raise Conflict("Examples come only from pilots and from dev, so that the test stays unseen.")
         if set(ticket.result.labels.values()) == {OUT_OF_SCOPE}:
             raise Conflict("This ticket is out of scope, so it is an example of no label.")
-        draft = CardDraft.objects.filter(project=project).first()
-        data = (draft or current_card(project)).card.as_data()
+        card = draft_card(project) or current_card(project).card
+        data, given = card.as_data(), ticket.result.labels
+        labels = [label for q in data["questions"] for label in q["labels"] if given.get(q["key"]) == label["key"]]
+        if not labels:
+            raise Conflict("The card's draft no longer has this ticket's label.")
         text = f"{ticket.subject}\n{ticket.text}".strip()
-        for question in data["questions"]:
-            for label in question["labels"]:
-                if ticket.result.labels.get(question["key"]) == label["key"]:
-                    label["examples"] = list(dict.fromkeys([*label.get("examples", []), text]))
-        save_draft(actor, project, Card.from_data(data))
+        for label in labels:
+            label["examples"] = list(dict.fromkeys([*label.get("examples", []), text]))
+        save_draft(actor, project, Card.from_data(data), card.digest())

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from itertools import pairwise
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from labeling.card_changes import Change, card_changes
 from labeling.card_history import CardHistory, Edition
-from labeling.models import CardVersion, Judgment, Ticket
+from labeling.models import CardVersion, Decision, Judgment, Ticket
 from labeling.models.cards import parse_card
 from labeling.queries.tickets import BEING_LABELED
 from labeling.settling import Issues, Vote
@@ -52,13 +53,19 @@ def affected_tickets(project: Project, number: int) -> QuerySet[Ticket]:
     affected = {pair for change in changes_since(project, number - 1, number) for pair in change.affects}
     history = card_history(project)
     history = CardHistory(history.editions[:number])
-    earlier = Judgment.objects.filter(card__project=project, card__number__lt=number)
-    matching: dict[int, list[Issues]] = defaultdict(list)
-    for card, issues, labels in earlier.values_list("card", "issues", "labels").distinct():
-        marked = history.translate(Vote(issues, labels), card).issues
-        if any(key in marked.get(question, ()) for question, key in affected):
-            matching[card].append(issues)
-    touched = Q(pk__in=[])
-    for card, marks in matching.items():
-        touched |= Q(card=card, issues__in=marks)
-    return project.tickets.filter(~BEING_LABELED, Exists(earlier.filter(touched, item=OuterRef("result__item"))))
+
+    def marking(answers: QuerySet[Any]) -> QuerySet[Any]:
+        earlier = answers.filter(card__project=project, card__number__lt=number)
+        matching: dict[int, list[Issues]] = defaultdict(list)
+        for card, issues, labels in earlier.values_list("card", "issues", "labels").distinct():
+            marked = history.translate(Vote(issues, labels), card).issues
+            if any(key in marked.get(question, ()) for question, key in affected):
+                matching[card].append(issues)
+        touched = Q(pk__in=[])
+        for card, marks in matching.items():
+            touched |= Q(card=card, issues__in=marks)
+        return earlier.filter(touched)
+
+    judged = Exists(marking(Judgment.objects.all()).filter(item=OuterRef("result__item")))
+    ruled = Exists(marking(Decision.objects.all()).filter(pk=OuterRef("result__decision")))
+    return project.tickets.filter(~BEING_LABELED, judged | ruled)

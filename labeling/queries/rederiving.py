@@ -1,5 +1,6 @@
 """What a new card would do to the results that exist."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from labeling.card import Card
@@ -7,7 +8,7 @@ from labeling.card_history import Merges, carry_over
 from labeling.models import CardVersion, Judgment
 from labeling.queries.cards import card_history
 from labeling.results import NewResult, votes_on
-from labeling.settling import Standing, Status, Vote, decided, settle
+from labeling.settling import Standing, Status, Vote, decided, settle, several_issues
 from workspace import sql
 from workspace.models import Project
 
@@ -45,18 +46,34 @@ def rederived_results(
         votes = votes_on(project, current, items) if items else {}
         for ticket, item, status, labels, several, decided_as, decision_id, *ruling in batch:
             old = Standing(Status(status), labels, several, decided_as)
+            judgments = [carry_over(vote, card, merges) for vote in votes.get(item, ())]
             if decided_as:
                 vote = Vote({}, labels)
                 if decided_as == Status.ADJUDICATED:
                     vote = history.translate(Vote(ruling[1], ruling[2]), ruling[0])
-                kept = carry_over(vote, card, merges).labels
-                new = decided(card, Status(decided_as), kept, [key for key in several if key in kept])
+                vote = carry_over(vote, card, merges)
+                new = decided(card, Status(decided_as), vote.labels, several_issues([*judgments, vote]))
             else:
-                new = settle(card, [carry_over(vote, card, merges) for vote in votes[item]])
+                new = settle(card, judgments)
                 if old.status == Status.AUDIT and new.status == Status.AGREED:
                     new = new._replace(status=Status.AUDIT)
             if new != old:
                 yield old, NewResult(ticket, new, item, decision_id)
+
+
+def result_shifts(project: Project, current: CardVersion, card: Card, merges: Merges) -> list[tuple[str, str, int]]:
+    """How many results would go from what to what, in words, with the most frequent first."""
+    shifts: Counter[tuple[str, str]] = Counter()
+    for old, (_, new, *_) in rederived_results(project, current, card, merges):
+        changed = {key for key in old.labels | new.labels if old.labels.get(key) != new.labels.get(key)}
+        if changed or old.status != new.status:
+            shifts[_in_words(old, current.card, changed), _in_words(new, card, changed)] += 1
+    return [(before, after, count) for (before, after), count in shifts.most_common()]
+
+
+def _in_words(standing: Standing, card: Card, questions: set[str]) -> str:
+    named = [q.titles[standing.labels[q.key]] for q in card.questions if q.key in questions & standing.labels.keys()]
+    return f"{standing.status.title}: {', '.join(named)}" if named else standing.status.title
 
 
 def _derivation(card: Card) -> dict[str, tuple[str, ...]]:
