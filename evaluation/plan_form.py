@@ -1,0 +1,86 @@
+"""The plan as its editor holds it: rates as percentages, a slice in two parts, and a section for each question."""
+
+from decimal import Decimal
+from typing import Any
+
+from evaluation.criteria import Criterion
+from evaluation.plan import Plan, QuestionPlan
+from evaluation.plan_fields import find_question
+from evaluation.scoring import slices
+from evaluation.scoring.metrics import METRICS
+from labeling.card import Card
+from workspace.form_documents import Fields, mapping, rows, text
+
+_TARGETS = ("at_least", "at_most")
+
+
+def starting_plan(card: Card) -> Plan:
+    """Accuracy alone is met by answering only the easiest tickets, so coverage stands beside it."""
+    floors = {"answered_accuracy": 0.9, "coverage": 0.7}
+    keys = [question.key for question in card.questions] if len(card.questions) > 1 else [""]
+    criteria = [{"metric": m, "question": key, "at_least": floor} for key in keys for m, floor in floors.items()]
+    actions = {
+        "on_pass": "Ship it to a small share of the tickets first.",
+        "on_inconclusive": "Do not ship yet. Label more tickets.",
+        "on_fail": "Do not ship.",
+    }
+    return Plan.from_data({"criteria": criteria, **actions})
+
+
+def as_form(plan: Plan, card: Card) -> Fields:
+    own = {_question_key(card, written): _pricing_as_form(part) for written, part in plan.questions.items()}
+    criteria = [_criterion_as_form(criterion, card) for criterion in plan.criteria]
+    return plan.model_dump(mode="json") | _pricing_as_form(plan) | {"criteria": criteria, "questions": own}
+
+
+def from_form(form: Fields) -> Plan:
+    """Uses `form` up."""
+    for criterion in rows(form, "criteria"):
+        _read_criterion(criterion)
+    own = {key: _read_pricing(mapping(part)) for key, part in mapping(form.get("questions", {})).items()}
+    return Plan.from_data(_read_pricing(form) | {"questions": {key: part for key, part in own.items() if part}})
+
+
+def _question_key(card: Card, written: str) -> str:
+    question = find_question(card, written)
+    return question.key if question else written
+
+
+def _typed(value: float, scale: int = 1) -> str:
+    return f"{(Decimal(str(value)) * scale).normalize():f}"
+
+
+def _criterion_as_form(criterion: Criterion, card: Card) -> Fields:
+    form = criterion.model_dump(mode="json")
+    form["question"] = _question_key(card, criterion.question)
+    form["slice_column"], form["slice_value"] = slices.parts(form.pop("slice"))
+    scale = 100 if METRICS[criterion.metric].unit == "rate" else 1
+    return form | {end: _typed(form[end], scale) for end in _TARGETS if form[end] is not None}
+
+
+def _read_criterion(form: Fields) -> None:
+    if column := form.pop("slice_column", ""):
+        form["slice"] = f"{column}={text(form, 'slice_value')}"
+    form.pop("slice_value", None)
+    metric = METRICS.get(text(form, "metric"))
+    for end in _TARGETS:
+        if metric and metric.unit == "rate" and text(form, end):
+            form[end] = text(form, end).removesuffix("%") + "%"
+
+
+def _pricing_as_form(part: Plan | QuestionPlan) -> Fields:
+    form: dict[str, Any] = {"abstaining": part.threshold or "", "threshold": "", "priced": "yes" if part.costs else ""}
+    if isinstance(part.threshold, float):
+        form |= {"abstaining": "below", "threshold": _typed(part.threshold)}
+    return form | {"costs": part.costs.model_dump(mode="json") if part.costs else {}}
+
+
+def _read_pricing(form: Fields) -> Fields:
+    abstaining = form.pop("abstaining", "")
+    if abstaining:
+        # An empty number must be refused, and not read as no threshold.
+        form["threshold"] = "tune" if abstaining == "tune" else text(form, "threshold") or "missing"
+    if form.pop("priced", ""):
+        costs = mapping(form.setdefault("costs", {}))
+        costs["call"] = costs.get("call") or "0"  # likewise for costs that are all empty
+    return form
