@@ -18,7 +18,7 @@ from workspace.web.pages import ProjectRequest, project_page
 
 _DIGITS = 9  # 0 is for out of scope
 # How many rows of choices fit beside a ticket at 1366x768: with their definitions, and without.
-_ROWS_DEFINED, _ROWS_NAMED = 9, 16
+_ROWS_DEFINED, _ROWS_NAMED = 8, 16
 
 _CAUSE_KEYS = {
     Decision.Cause.SLIP: "L",

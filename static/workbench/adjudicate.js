@@ -15,6 +15,7 @@ import { sheet } from "./sheet.js";
 import { showIdle, showTicket } from "./stage.js";
 
 const selection = JSON.parse(byId("selection").textContent);
+const openedAt = Date.now();
 
 let docket = null;
 let dispute = null;
@@ -44,7 +45,7 @@ function show() {
   dispute = cardChanged ? null : docket.cases.find((each) => each.id > after && !isUnsaved(each));
   byId("pass").disabled = !dispute;
   byId("another").disabled = !dispute?.may_ask_for_another;
-  byId("again").hidden = !(upToDate && docket.waiting);
+  byId("again").hidden = !upToDate || !docket.waiting || Boolean(selection.ticket);
   drawProgress();
   if (dispute) {
     showTicket(dispute.ticket);
@@ -64,7 +65,7 @@ function showEnd() {
 }
 
 function showEndOfOne() {
-  const refused = outbox.refused.some(({ about }) => about === selection.ticket);
+  const refused = outbox.refused.some(({ about, at }) => about === selection.ticket && at >= openedAt);
   if (after && !refused) location.assign(address("ticket", selection.ticket));
   else if (after) showIdle("Your decision was not stored", "Look at the ticket as it stands now.");
   else if (docket.for_other_leads) showIdle("Another lead decides this ticket", "You labeled it yourself.");

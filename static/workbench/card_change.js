@@ -3,7 +3,7 @@
 import { address, request } from "./api.js";
 import { byId, make } from "./elements.js";
 import { attempt } from "./polling.js";
-import { showIdle, showOnly } from "./stage.js";
+import { hasTicket, showIdle, showOnly } from "./stage.js";
 
 function difference({ what, before, after }) {
   const line = (word, tag, text) => text && make("dd", "", make("span", "hint", word), make(tag, "typed", text));
@@ -25,6 +25,6 @@ export async function showCardChange(acknowledge) {
         },
         () => showCardChange(acknowledge),
       );
-    showOnly("card-change");
+    if (!hasTicket()) showOnly("card-change");
   });
 }

@@ -8,17 +8,19 @@ import { Shelf } from "./shelf.js";
 import { focusTicket, hasTicket } from "./stage.js";
 
 const FIELDS = "input, textarea";
+const LETTER = /^\p{L}$/u;
 const preferences = new Shelf("need-alt");
 const needAlt = byId("need-alt");
 let acted = ""; // the code of the last key, if it did something other than type
 
-function nameOf({ key, code }) {
+function nameOf({ key, code, altKey }) {
   if (key === "?" || key === "/") return key; // Some layouts have these on a digit's key.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
   if (digit) return digit[1];
   if (/^[a-z]$/i.test(key)) return key.toLowerCase();
   // Another alphabet, or Option on a Mac, gives no Latin letter, and then the key's position stands in.
-  return /^Key([A-Z])$/.exec(code)?.[1].toLowerCase() ?? key;
+  const position = /^Key([A-Z])$/.exec(code);
+  return position && (altKey || LETTER.test(key)) ? position[1].toLowerCase() : key;
 }
 
 function actionInField(event) {
@@ -43,11 +45,11 @@ function actionFor(event) {
 }
 
 function shortcutFor(event) {
-  if (event.ctrlKey || event.metaKey) return undefined;
+  if ((event.ctrlKey || event.metaKey) && event.key !== "Enter") return undefined;
   const character = nameOf(event).length === 1;
   if (event.altKey) return character ? actionFor(event) : undefined; // Alt with an arrow is the browser's.
   if (character && needAlt.checked) return undefined;
-  if (searchField && /^\p{L}$/u.test(event.key) && !/^\d$/.test(nameOf(event))) {
+  if (searchField && LETTER.test(event.key) && !/^\d$/.test(nameOf(event))) {
     searchField.focus(); // The letter then lands in the field.
     return undefined;
   }

@@ -89,7 +89,7 @@ function skip() {
 
 async function look() {
   receive(await request(address("assignments"), {}));
-  await ownWork.load();
+  if (!revisited) await ownWork.load();
   drawNavigation();
 }
 

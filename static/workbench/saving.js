@@ -19,7 +19,7 @@ export function save(entry, { subject, text }) {
 
 function showState() {
   const { unsaved, refused } = outbox;
-  let [words, tone] = ["All saved", "good"];
+  let [words, tone] = ["All saved", ""];
   if (refused.length) [words, tone] = [`${refused.length} not stored`, "bad"];
   if (unsaved.length) [words, tone] = connection.trouble ? [`${unsaved.length} unsaved`, "warn"] : ["Saving", ""];
   Object.assign(byId("saved"), { textContent: words, className: `tag ${tone}` });

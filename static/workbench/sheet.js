@@ -98,7 +98,12 @@ class Sheet extends EventTarget {
 export const sheet = new Sheet();
 
 questions.forEach((question, index) => {
-  for (const button of choices[index]) button.onclick = () => sheet.mark(question, button.value);
+  for (const button of choices[index]) {
+    button.onclick = () => sheet.mark(question, button.value);
+    // A browser does not break a line at an underscore, and would break a long key in the middle of a word.
+    const name = button.querySelector(".name");
+    name.replaceChildren(...name.textContent.split(/(?<=_)/).flatMap((word) => [word, make("wbr")]));
+  }
 });
 byId("out-of-scope").onclick = () => {
   sheet.marks.toggleOutOfScope();
