@@ -46,7 +46,7 @@ class Scorecard:
             confidence_level  of every interval: 0.95 with one attempt
             risk              a sentence once the planned attempts are used up, else null
             caveats           [sentence]
-            action            what the plan says to do on this verdict; may be empty
+            action            what the plan says to do on this verdict; may be empty, and always is on dev
             criteria          [{metric, title, question, label, slice, unit, at_least, at_most, MEASURED,
                                 verdict}] in the plan's order
             slices            [{question, slice, total, answered, abstained, wrong, correct}]; for each
@@ -97,7 +97,7 @@ def score(
         confidence_level=1 - 2 * tail,
         risk=attempts.risk_warning(plan.attempts, attempt),
         caveats=list(caveats),
-        action=actions[verdict],
+        action="" if attempt is None else actions[verdict],
         criteria=findings,
         slices=[
             row
