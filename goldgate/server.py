@@ -48,6 +48,8 @@ def serve(listener: socket.socket, workers: int) -> None:
         "preload_app": True,
         "loglevel": "warning",
         "control_socket_disable": True,
+        # Ctrl-C would reach a worker from the terminal and again from the master, and can then deadlock its handler.
+        "post_worker_init": lambda _: signal.signal(signal.SIGINT, signal.SIG_IGN),
     }
     (_Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
 
@@ -69,6 +71,9 @@ class _Application(BaseApplication):  # type: ignore[misc]
 class _Arbiter(Arbiter):  # type: ignore[misc]
     # Gunicorn takes SIGHUP as an order to reload, and so would outlive the terminal that it was started in.
     SIGNALS = [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM]
+
+    def handle_int(self) -> None:
+        self.handle_term()  # Lets the requests under way finish.
 
 
 class _ArbiterWithJobs(_Arbiter):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -21,6 +22,7 @@ def work(concurrency: int, parent: int | None) -> None:
         from goldgate.celery import app
 
         connections.close_all()  # The pool is forked, and must not share one.
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Celery's farewell would follow the `--json` document.
         alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
         app.start(["--quiet", "worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *alone])
         return

@@ -45,6 +45,9 @@ def test_the_compose_files_commands_send_jobs_through_postgresql_redis_and_celer
     assert stack.query("SELECT count(*) FROM labeling_ticket") == [(45,)]
     assert "unregistered task" not in worker.stderr
 
+    worker.stop()
+    assert (worker.process.returncode, len(worker.stdout.splitlines())) == (0, 1)
+
 
 def test_the_stack_outlasts_a_late_worker_and_a_crash_of_postgresql(stack, tmp_path):
     stack.up("redis", "web")
