@@ -1,10 +1,7 @@
 // The card's words: those that bear on the ticket at hand, and all of them in a dialog.
 
 import { labelOf, promptOf, questions, titleOf } from "./card.js";
-import { bench, byId, make } from "./elements.js";
-
-// Only the roomiest layout prints the definitions on the buttons.
-const definitionsOnButtons = bench.classList.contains("defined");
+import { byId, make } from "./elements.js";
 
 /** `keysOf` gives the labels that are in play for a question. */
 export function showGuide(keysOf) {
@@ -14,7 +11,7 @@ export function showGuide(keysOf) {
     const relevant = question.tiebreaks.filter(({ between }) => between.some((key) => keys.includes(key)));
     tiebreaks.push(...relevant.map((tiebreak) => tiebreakNotice(question, tiebreak)));
     for (const label of keys.map((key) => labelOf(question, key))) {
-      if (!label || !(label.examples.length || (label.definition && !definitionsOnButtons))) continue;
+      if (!label?.definition && !label?.examples.length) continue;
       labels.push(make("p", "", make("strong", "", titleOf(question, label.key)), " ", ...meaning(label)));
     }
   }

@@ -1,6 +1,6 @@
 // The nameless judgments of a dispute.
 
-import { forQuestion, promptOf, questions, titleOf } from "./card.js";
+import { forQuestion, questions, titleOf } from "./card.js";
 import { byId, make } from "./elements.js";
 import { sheet } from "./sheet.js";
 
@@ -10,7 +10,7 @@ function answer(opinion, question) {
   return make(
     "p",
     "",
-    questions.length > 1 && make("span", "hint", `${promptOf(question)} `),
+    questions.length > 1 && make("span", "hint", `${question.key} `),
     label ? make("strong", "", titleOf(question, label)) : make("span", "muted", "No label"),
     others.length && make("span", "muted", ` also marked ${others.map((key) => titleOf(question, key)).join(", ")}`),
   );

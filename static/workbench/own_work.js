@@ -32,7 +32,11 @@ export const ownWork = {
 
   async load() {
     const reply = await request(address("ownWork"));
-    if (outbox.unsaved.length) return; // The server knows less than this page does.
+    if (outbox.unsaved.length) {
+      // The reply lacks answers that this page has, so it is asked for again once they are saved.
+      await outbox.flush();
+      return outbox.unsaved.length ? undefined : this.load();
+    }
     ({ judgments, progress } = reply);
     drawProgress();
   },
