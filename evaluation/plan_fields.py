@@ -24,7 +24,8 @@ def number(written: Any, percent_allowed: bool = False) -> float:
     except (ArithmeticError, ValueError):
         value = math.nan
     if math.isnan(value):
-        raise ValueError(f"“{text}” is not a number. Write it like 0.97 or 1500.")
+        like = "97% or 99.5%" if text.endswith("%") else "0.97 or 1500"
+        raise ValueError(f"“{text}” is not a number. Write it like {like}.")
     if not 0 <= value <= LARGEST:
         raise ValueError("This cannot be negative." if value < 0 else "This number is too large.")
     return abs(value)

@@ -95,6 +95,7 @@ def publish(request: ProjectRequest) -> HttpResponse:
         lost = [old.question(question).titles[key] for question, key in unmerged_labels(project, old, draft, merges)]
         shifts = [] if lost else result_shifts(project, published, draft, merges)
         context |= {"changes": card_changes(old, draft, merges), "lost": lost, "shifts": shifts}
+        context["dropped"] = sorted({each.key for each in old.questions} - {each.key for each in draft.questions})
     return render(request, "labeling/card/publish.html", context)
 
 

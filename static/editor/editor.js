@@ -2,7 +2,7 @@
 
 import { applyConditions, fill, read, reveal } from "./fields.js";
 import { manageLists, numberRows } from "./lists.js";
-import { clearProblems, showProblems } from "./problems.js";
+import { clearProblems, describe, showProblems } from "./problems.js";
 
 const PREVIEW_DELAY_MS = 300;
 const UNREACHABLE = "The server did not take this. Nothing typed here is lost, so try again in a moment.";
@@ -40,20 +40,33 @@ export function startEditor(arrange) {
   let saved, timer, sending;
 
   async function showPreview() {
-    const sent = typed();
-    const { html } = await post(form, { step: "preview", document: sent });
+    const places = new Map();
+    const sent = JSON.stringify(read(form, places));
+    const { html, error } = await post(form, { step: "preview", document: sent });
     if (sent !== typed()) return;
-    if (preview.classList.toggle("waiting", html === undefined)) preview.replaceChildren(preview.dataset.preview);
+    preview.classList.toggle("waiting", Boolean(error));
+    const [first] = error?.problems ?? [];
+    if (first) preview.textContent = `${preview.dataset.preview} ${describe(form, places, first).words}`;
+    else if (error) preview.textContent = error.message;
     else preview.innerHTML = html; // rendered and escaped by the server
   }
 
-  function changed() {
+  function settle() {
     arrange(form);
     applyConditions(form);
     numberRows(form);
-    overrule.hidden = true;
+  }
+
+  function touched() {
+    overrule.hidden = form.querySelector("[data-undo]").hidden = true;
+    announce("");
     clearTimeout(timer);
     if (preview) timer = setTimeout(showPreview, PREVIEW_DELAY_MS);
+  }
+
+  function changed() {
+    settle();
+    touched();
   }
 
   async function send(fields, places) {
@@ -89,8 +102,9 @@ export function startEditor(arrange) {
   }
 
   manageLists(form, changed, announce);
-  form.addEventListener("input", ({ target }) => target.matches("[data-field]") && changed());
-  form.addEventListener("change", ({ target }) => target.type === "file" && upload(target));
+  // Settling at every key would make typing lag on a long card, so it waits until the field is left.
+  form.addEventListener("input", touched);
+  form.addEventListener("change", ({ target }) => (target.type === "file" ? upload(target) : settle()));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     submit(event.submitter.value);

@@ -81,9 +81,14 @@ export function applyConditions(form) {
   }
 }
 
-export function reveal(element) {
+export function unfold(element) {
   for (let each = element; each; each = each.parentElement) if (each.matches("details")) each.open = true;
-  const controls = "input:not([type=hidden], [data-position]), select, textarea, button";
-  const visible = [element, ...element.querySelectorAll(controls)].filter((each) => !each.closest("[hidden]"));
-  visible.find((each) => each.matches(controls))?.focus();
+}
+
+export function reveal(element) {
+  unfold(element);
+  const isTypedIn = (each) => each.matches("[data-field]:not([type=hidden])") && !each.closest("[hidden]");
+  const field = [element, ...element.querySelectorAll("[data-field]")].find(isTypedIn);
+  if (field) field.focus();
+  else element.parentElement.scrollIntoView({ block: "center" });
 }

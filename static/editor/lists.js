@@ -1,6 +1,6 @@
 // Adding, removing and moving the rows of any list, by pointer or by keyboard.
 
-import { addRow, own, part, reveal, scopeOf } from "./fields.js";
+import { addRow, fill, own, part, read, reveal, scopeOf } from "./fields.js";
 
 export function numberRows(form) {
   for (const list of form.querySelectorAll("[data-list]")) {
@@ -13,6 +13,8 @@ export function numberRows(form) {
 }
 
 export function manageLists(form, changed, announce) {
+  const undo = form.querySelector("[data-undo]");
+
   // The neighbours move and the row stays, so that the focus stays too.
   function move(row, wanted) {
     const rows = [...row.parentElement.children];
@@ -26,9 +28,16 @@ export function manageLists(form, changed, announce) {
 
   function remove(row) {
     const list = row.parentElement;
-    if (list.dataset.ask && !confirm(list.dataset.ask)) return;
+    const before = read(form);
     row.remove();
     changed();
+    undo.hidden = false;
+    undo.onclick = () => {
+      fill(form, before);
+      changed();
+      form.querySelector(".primary").focus();
+      announce(`${list.dataset.noun} put back.`);
+    };
     own(scopeOf(list), `[data-add="${list.dataset.list}"]`)[0].focus();
     announce(`${list.dataset.noun} removed.`);
   }

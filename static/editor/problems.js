@@ -1,6 +1,6 @@
 // Shows each problem of a refusal beside the part that it is about, and all of them beside the buttons.
 
-import { reveal } from "./fields.js";
+import { reveal, unfold } from "./fields.js";
 
 function element(tag, text, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent: text }, properties);
@@ -26,6 +26,12 @@ function placeInWords(target) {
   return names.filter(Boolean).join(", ");
 }
 
+// Without `places` the problem is one of a file, and lies nowhere in the form.
+export function describe(form, places, { message }) {
+  const [target, text] = places.size ? locate(form, places, message) : [null, message];
+  return { target, text, words: [target && placeInWords(target), text].filter(Boolean).join(": ") };
+}
+
 function mark(target, text, id) {
   const note = element("p", text, { className: "problem", id });
   if (target.matches("[data-field]")) {
@@ -34,7 +40,7 @@ function mark(target, text, id) {
     (target.closest(".field") ?? target.parentElement).append(note);
   } else if (target.matches("[data-list]")) target.after(note);
   else target.append(note);
-  for (let each = target; each; each = each.parentElement) if (each.matches("details")) each.open = true;
+  unfold(target);
 }
 
 export function clearProblems(form) {
@@ -49,10 +55,9 @@ export function clearProblems(form) {
 export function showProblems(form, places, { message, problems = [] }) {
   const box = form.querySelector("[data-refusal]");
   const items = problems.map((problem, index) => {
-    const [target, text] = places.size ? locate(form, places, problem.message) : [null, problem.message];
+    const { target, text, words } = describe(form, places, problem);
     if (!target) return element("li", text);
     mark(target, text, `problem-${index}`);
-    const words = [placeInWords(target), text].filter(Boolean).join(": ");
     const item = element("li", "");
     item.append(element("button", words, { type: "button", className: "quiet", onclick: () => reveal(target) }));
     return item;

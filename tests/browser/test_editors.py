@@ -3,7 +3,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from evaluation.plan import Plan
-from labeling.actions.cards import publish_card
+from labeling.actions.cards import publish_card, save_draft
 from labeling.card import Card
 from labeling.queries.cards import current_card
 from labeling.queries.drafts import draft_card
@@ -108,11 +108,14 @@ def test_a_lead_writes_a_first_card_and_a_refusal_loses_nothing(team, page_of):
     ]
 
 
-def test_every_field_of_an_imported_card_survives_the_form_and_a_lost_connection(team, page_of):
+def test_every_field_of_an_imported_card_survives_the_form_an_undo_and_a_lost_connection(team, page_of):
     page = page_of(team.lead)
     page.goto(team.url("edit_card") + "?question=queue&first=billing&second=outage")
     expect(row(page, "Tie-break 1").get_by_label("Rule")).to_be_focused()
     upload(page, Card.from_data(FULL_CARD))
+    press(row(row(page, "Question 1"), "Label 2"), "Remove")
+    expect(row(page, "Rank 2")).to_be_hidden()
+    press(page, "Undo")
     page.context.set_offline(True)
     press(page, "Review and publish")
     expect(page.get_by_role("alert")).to_contain_text("Nothing typed here is lost")
@@ -120,6 +123,22 @@ def test_every_field_of_an_imported_card_survives_the_form_and_a_lost_connection
     press(page, "Review and publish")
     page.wait_for_url("**/publish/")
     assert draft_card(team.project) == Card.from_data(FULL_CARD)
+
+
+def test_a_lead_adds_a_question_and_can_replace_a_draft_saved_meanwhile(team, page_of):
+    page = page_of(team.lead)
+    page.goto(team.url("edit_card"))
+    press(page, "Add a question")
+    page.keyboard.type("Urgency")
+    for position, name in enumerate(["Low", "High"], 1):
+        row(row(page, "Question 2"), f"Label {position}").get_by_label("Name").fill(name)
+    save_draft(team.add("second", "lead"), team.project, card(billing={"definition": "Theirs."}), card().digest())
+    press(page, "Save the draft")
+    expect(page.get_by_role("alert")).to_contain_text("Definition of Billing")
+    press(page, "Save mine in its place")
+    expect(page.locator(".notice.success")).to_be_visible()
+    labels = [{"key": "low", "name": "Low"}, {"key": "high", "name": "High"}]
+    assert draft_card(team.project) == card(more=[{"key": "urgency", "labels": labels}])
 
 
 @pytest.mark.parametrize(("more", "data"), [([], ONE_QUESTION_PLAN), ([URGENCY], TWO_QUESTION_PLAN)])
@@ -145,6 +164,7 @@ def test_a_criterion_keeps_only_the_qualifiers_that_its_metric_takes(team, page_
     third.locator("[data-field=label]").select_option(label="Outage")
     third.locator("[data-field=slice_column]").select_option(label="By how it was settled")
     third.get_by_label("At least").fill("85")
+    expect(page.locator("[data-preview]")).to_contain_text("Criterion 3: Nothing is at least 85%")
     press(page, "Lock the plan")
     expect(third).to_contain_text("Nothing is at least 85% and at most 0%.")
     third.get_by_label("At most").fill("")

@@ -7,7 +7,7 @@ from labeling.actions.cards import publish_card, save_draft
 from labeling.card import Card
 from labeling.queries.cards import current_card
 from labeling.queries.drafts import draft_card
-from tests.labeling.actions.test_cards import BOTH, card, judge, results
+from tests.labeling.actions.test_cards import BOTH, URGENCY, card, judge, results
 from workspace.actions.projects import create_project
 
 
@@ -117,6 +117,12 @@ def test_publishing_previews_counts_without_tickets_and_merges_as_chosen(team):
 
     assert client.post(url, {"seen": draft.digest(), "merge-1": "billing"}).url == team.url("card")
     assert [label for _, label in results(team)] == ["billing", "billing", "billing", "security"]
+
+
+def test_removing_a_question_comes_with_a_warning(team):
+    published = publish_card(team.lead, team.project, card(more=[URGENCY]))
+    save_draft(team.lead, team.project, card(), published.card.digest())
+    assert "The question “urgency” is removed." in team.client(team.lead).get(team.url("publish_card")).text
 
 
 def test_discarding_returns_to_the_published_card(team):
