@@ -15,7 +15,7 @@ _SLICES_SHOWN = 40
 @click.command()
 @click.argument("project_name", metavar="PROJECT")
 @click.argument("name")
-@click.option("--dev-share", type=float, default=0.3, show_default=True)
+@click.option("--dev-share", type=float, default=0.3, show_default=True, help="The share kept for tuning.")
 @click.option("--agreed-only", is_flag=True, help="Leave open disputes out. Nothing can then pass.")
 @click.option("--keep-duplicates", is_flag=True, help="Repeated texts are real traffic: keep each.")
 @click.option("--split-by", type=click.Choice(["hash", "date", "group"]), default="hash", show_default=True)
