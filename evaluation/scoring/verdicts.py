@@ -69,26 +69,37 @@ class Finding:
         why = as_clause(measured.reason or "")
         if measured.value is None:
             return f"{name} cannot be measured, because {why}"
-        wanted = target(self.criterion.at_least, self.criterion.at_most, metric)
-        stated = f"{name} is {amount(measured.value, metric)} and must be {wanted}"
+        required = f"the plan requires {target(self.criterion.at_least, self.criterion.at_most, metric)}"
+        stated = f"{name} is {amount(measured.value, metric)}"
         if self.verdict is Verdict.FAIL:
-            return stated
+            return f"{stated}, and {required}"
         if measured.low is None or measured.high is None:
-            return f"{stated}, but {why}"
+            return f"{stated} and {required}, but {why}"
         span = f"{amount(measured.low, metric)} to {amount(measured.high, metric)}"
-        return f"{stated}, but the true figure could be anywhere from {span}"
+        return f"{stated}, but the true figure could be anywhere from {span}, and {required}"
 
 
 def conclude(findings: Sequence[Finding], caveats: Sequence[str], tickets: str) -> tuple[Verdict, str]:
-    """A run's verdict and its reason. `tickets` is a phrase such as “800 test tickets”."""
+    """A run's verdict and its reason. `tickets` is a phrase such as “800 test tickets”.
+
+    Up to its first colon the reason is a sentence by itself, and holds no figure of any criterion.
+    """
     for verdict, opening in (
-        (Verdict.FAIL, f"On {tickets} the candidate misses"),
-        (Verdict.INCONCLUSIVE, f"The evidence of {tickets} does not settle"),
+        (Verdict.FAIL, "The candidate fails {which} on {tickets}"),
+        (Verdict.INCONCLUSIVE, "On {tickets}, {which} cannot be settled"),
     ):
         if found := [finding for finding in findings if finding.verdict is verdict]:
-            which = "the criterion" if len(findings) == 1 else f"{len(found)} of the {len(findings)} criteria"
-            return verdict, f"{opening} {which}: {'for one, ' * (len(found) > 1)}{found[0].as_clause()}."
-    met = f"On {tickets} the candidate meets every criterion"
+            # A blocker is a mistake that must not happen, so it is the one to name.
+            named = next((each for each in found if METRICS[each.quantity.metric].unit == "count"), found[0])
+            headline = opening.format(which=_some_of(len(found), len(findings)), tickets=tickets)
+            return verdict, f"{headline}: {'for example, ' * (len(found) > 1)}{named.as_clause()}."
+    met = f"The candidate meets {_some_of(len(findings), len(findings))} on {tickets}"
     if caveats:
-        return Verdict.INCONCLUSIVE, f"{met}, but that is not enough: {'; '.join(map(as_clause, caveats))}."
+        return Verdict.INCONCLUSIVE, f"{met}, but that cannot count as a PASS: {'; '.join(map(as_clause, caveats))}."
     return Verdict.PASS, f"{met}."
+
+
+def _some_of(some: int, criteria: int) -> str:
+    if some < criteria:
+        return f"{some} of the {criteria} criteria"
+    return {1: "the criterion", 2: "both criteria"}.get(criteria, f"all {criteria} criteria")

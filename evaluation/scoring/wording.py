@@ -14,14 +14,21 @@ def title(quantity: Quantity, card: Card) -> str:
 
     phrases = {
         "of {}": named(quantity.label),
-        "naming {}": named(quantity.answer),
-        "on {} tickets": named(quantity.truth),
         "without {}": named(*quantity.exclude),
         "for {}": quantity.question if len(card.questions) > 1 else "",
         "where {}": "" if quantity.slice == ALL else quantity.slice,
     }
     qualifiers = [phrase.format(words) for phrase, words in phrases.items() if words]
-    return " ".join([METRICS[quantity.metric].title, *qualifiers])
+    subject = _mistake(named(quantity.truth), named(quantity.answer)) or METRICS[quantity.metric].title
+    return " ".join([subject, *qualifiers])
+
+
+def _mistake(truth: str, answer: str) -> str:
+    if truth and answer:
+        return f"Number of {truth} tickets answered as {answer}"
+    if answer:
+        return f"Number of tickets wrongly answered as {answer}"
+    return f"Number of wrong answers on {truth} tickets" if truth else ""
 
 
 def amount(value: float, metric: str) -> str:
