@@ -35,6 +35,7 @@ def request_run(
 ) -> Job:
     if split not in SPLITS or not gold.facts[split]:
         raise Invalid(f"The gold set “{gold.name}” has no {split} tickets.")
+    plan.plan.check(gold.card.card)
     params = {"gold_set": gold.pk, "plan": plan.pk, "split": split, "name": typed_text(name, "a name", 255)}
     if isinstance(predictions, Candidate):
         return request_job(actor, gold.project, SUBMITTERS, Job.Kind.EVALUATE, params | {"candidate": predictions.pk})
@@ -59,7 +60,7 @@ def evaluate(claim: Claim) -> None:
 
     claim.report("Scoring", 70)
     key, attempt = _attempt_key(splits[split].keys, answers, thresholds, card), None
-    caveats = list(gold_caveats(gold, splits[split].split))
+    caveats = list(gold_caveats(gold, split))
     if split == TEST:
         earlier = earlier_test_runs(gold)
         attempt = attempt_number(earlier, key)

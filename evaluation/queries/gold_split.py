@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import orjson
 
 from evaluation.scoring.inputs import NO_LABEL, Split
 from labeling.card import OUT_OF_SCOPE
@@ -11,6 +13,7 @@ from labeling.goldset.digest import SPLITS, GoldRow
 from labeling.models import GoldSet
 from labeling.queries.gold_sets import verified_rows
 from labeling.settling import MACHINE_MADE
+from workspace import sql
 from workspace.text import counted
 
 
@@ -28,6 +31,17 @@ def load_splits(gold: GoldSet) -> dict[str, GoldSplit]:
     return {name: GoldSplit([row.key for row in part], _split(gold, part)) for name, part in rows.items()}
 
 
+def read_split(gold: GoldSet, split: str) -> GoldSplit:
+    """For looking into a finished run. It reads no text, so it cannot check the digest."""
+    stored = gold.tickets.filter(split=split).order_by("pk").values_list("key", "labels", "slices", "source", "several")
+    parse = lru_cache(4096)(orjson.loads)
+    rows = [
+        GoldRow(key, "", "", split, parse(labels), parse(slices), source, parse(several))
+        for key, labels, slices, source, several in sql.raw_rows(stored)
+    ]
+    return GoldSplit([row.key for row in rows], _split(gold, rows))
+
+
 def _split(gold: GoldSet, rows: list[GoldRow]) -> Split:
     labels, several = {}, {}
     for question in gold.card.card.questions:
@@ -39,9 +53,9 @@ def _split(gold: GoldSet, rows: list[GoldRow]) -> Split:
     return Split(labels, columns, [row.source for row in rows], several)
 
 
-def gold_caveats(gold: GoldSet, split: Split) -> Iterator[str]:
+def gold_caveats(gold: GoldSet, split: str) -> Iterator[str]:
     """Why no candidate can pass on these tickets."""
     if disputes := gold.facts["left_out"]["disputes"]:
         yield f"The gold set left out {counted(disputes, 'disputed ticket')}, which makes it easier than real traffic."
-    if machine_made := sum(split.sources.count(source) for source in MACHINE_MADE):
+    if machine_made := gold.tickets.filter(split=split, source__in=MACHINE_MADE).count():
         yield f"The labels of {counted(machine_made, 'ticket')} came from rules or a model, not from people."

@@ -1,15 +1,35 @@
 """What earlier test runs mean for the next: which attempt it is, and whether it has hindsight."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from evaluation.hindsight import weakenings
 from evaluation.models import PlanVersion, Run
+from evaluation.queries.gold_split import gold_caveats
+from evaluation.scoring.attempts import risk_warning
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
 from labeling.queries.gold_sets import relabeled_with_hindsight, share_test_tickets
 from workspace.text import counted
+
+
+@dataclass(frozen=True)
+class Commitment:
+    """What a test run with new predictions would be."""
+
+    attempt: int
+    planned: int
+    risk: str | None
+    caveats: list[str]
+
+
+def commitment(gold: GoldSet, version: PlanVersion) -> Commitment:
+    earlier = earlier_test_runs(gold)
+    attempt, planned = attempt_number(earlier), version.plan.attempts
+    caveats = [*gold_caveats(gold, TEST), *hindsight(earlier, gold, version)]
+    return Commitment(attempt, planned, risk_warning(planned, attempt), caveats)
 
 
 def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
@@ -19,8 +39,8 @@ def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
     return Run.objects.filter(gold_set__in=related, split=TEST)
 
 
-def attempt_number(earlier: QuerySet[Run], key: str) -> int:
-    """A repeat keeps the number that it had."""
+def attempt_number(earlier: QuerySet[Run], key: str = "") -> int:
+    """A repeat keeps the number that it had. Without a key, the number that new predictions would get."""
     used = dict(earlier.order_by("-number").values_list("attempt_key", "attempt"))
     return used.get(key) or len(used) + 1
 
@@ -28,7 +48,7 @@ def attempt_number(earlier: QuerySet[Run], key: str) -> int:
 def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:
     for other in PlanVersion.objects.filter(pk__in=earlier.values("plan")).exclude(pk=version.pk).order_by("number"):
         for change in weakenings(other.plan, version.plan, gold.card.card):
-            yield f"Hindsight: these tickets were tested under plan {other.number} first. {change}"
+            yield f"Hindsight: these tickets were already tested under plan {other.number}. {change}"
     for seen in GoldSet.objects.filter(pk__in=earlier.values("gold_set")).exclude(pk=gold.pk).order_by("number"):
         # Going back to an older set undoes a correction, which is no blind re-review either.
         if changed := relabeled_with_hindsight(seen, gold):
