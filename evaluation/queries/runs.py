@@ -2,7 +2,8 @@
 
 from django.db.models import QuerySet
 
-from evaluation.models import Run
+from evaluation.models import Candidate, Run
+from evaluation.scoring.measurement import Quantity
 from workspace.models import Project
 
 
@@ -10,3 +11,18 @@ def listed_runs(project: Project) -> QuerySet[Run]:
     """Newest first, without the large fields that a list does not show."""
     runs = project.runs.select_related("candidate", "gold_set", "plan").order_by("-number")
     return runs.defer("scorecard", "candidate__predictions", "gold_set__facts")
+
+
+def runs_in_full(project: Project) -> QuerySet[Run]:
+    """With all that a scorecard shows, in one query."""
+    return project.runs.select_related("candidate", "gold_set__card", "plan", "user").defer("candidate__predictions")
+
+
+def stored_candidates(project: Project) -> QuerySet[Candidate]:
+    return project.candidates.defer("predictions").order_by("-pk")
+
+
+def criterion_quantities(run: Run) -> list[Quantity]:
+    """What each of the scorecard's criteria measures, in their order."""
+    card = run.gold_set.card.card
+    return [criterion.quantity(card) for criterion in run.plan.plan.expanded_criteria(card)]

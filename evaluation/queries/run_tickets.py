@@ -1,0 +1,90 @@
+"""The tickets behind a count on a scorecard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluation.models import Run
+from evaluation.predictions import Predictions
+from evaluation.queries.gold_split import read_split
+from evaluation.scoring import slices
+from evaluation.scoring.attempts import RISK
+from evaluation.scoring.measurement import ALL
+from evaluation.scoring.outcomes import ABSTAINED, CORRECT, WRONG, Outcomes
+from evaluation.scoring.scorer import Scorer
+from workspace.errors import NotFound
+
+# How each outcome is named on the page, and which tickets have it.
+OUTCOMES: dict[str, tuple[str, Callable[[Outcomes], NDArray[np.bool_]]]] = {
+    "": ("All", lambda o: np.ones(o.total, dtype=bool)),
+    "wrong": ("Wrong", lambda o: o.kinds == WRONG),
+    "abstained": ("Abstained", lambda o: o.kinds == ABSTAINED),
+    "correct": ("Correct", lambda o: o.kinds == CORRECT),
+    "answered": ("Answered", lambda o: o.kinds != ABSTAINED),
+    "routed": ("Correct or abstained", lambda o: o.kinds != WRONG),
+    "accurate": ("Correct, or out of scope and abstained", lambda o: o.answer == o.truth),
+    "in_scope": ("In scope", lambda o: o.truth != len(o.classes) - 1),
+}
+_KINDS = {CORRECT: "correct", WRONG: "wrong", ABSTAINED: "abstained"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty label or outcome leaves that choice open."""
+
+    question: str = ""
+    slice: str = ALL
+    truth: str = ""
+    answer: str = ""
+    either: str = ""  # a label that is the truth or the answer, which is what its F1 counts
+    outcome: str = ""
+
+
+class Scored(NamedTuple):
+    key: str
+    kind: str
+    truth: str
+    answer: str  # what the candidate wrote, even if the threshold then made it abstain; empty if it wrote none
+    confidence: float | None
+
+
+def scored_tickets(run: Run, selection: Selection) -> list[Scored]:
+    """In order of id, with labels by their titles."""
+    card = run.gold_set.card.card
+    question = card.question(selection.question)
+    gold = read_split(run.gold_set, run.split)
+    answers = Predictions.from_bytes(bytes(run.candidate.predictions)).answers_for(gold.keys, card)
+    thresholds = {each["key"]: each["threshold"] for each in run.scorecard["questions"]}
+    scorer = Scorer(card, run.plan.plan, gold.split, answers, thresholds=thresholds, tail=RISK, seed=0)
+    outcomes = scorer.outcomes[question.key]
+    chosen = np.flatnonzero(_matches(selection, outcomes, scorer.columns[question.key]))
+
+    titles = list(question.titles.values())
+    written = [*titles[:-1], ""]
+    confidence = answers.confidence.get(question.key, np.full(outcomes.total, np.nan))
+    columns = (outcomes.kinds, outcomes.truth, answers.labels[question.key], confidence)
+    return [
+        Scored(gold.keys[position], _KINDS[kind], titles[truth], written[answer], None if np.isnan(sure) else sure)
+        for position, kind, truth, answer, sure in zip(chosen, *(c[chosen].tolist() for c in columns), strict=True)
+    ]
+
+
+def _matches(selection: Selection, outcomes: Outcomes, columns: dict[str, slices.Column]) -> NDArray[np.bool_]:
+    column, value = slices.parts(selection.slice)
+    try:
+        matches = OUTCOMES[selection.outcome][1](outcomes)
+        if column:
+            matches &= columns[column].has(value)
+        for label, sides in (
+            (selection.truth, [outcomes.truth]),
+            (selection.answer, [outcomes.answer]),
+            (selection.either, [outcomes.truth, outcomes.answer]),
+        ):
+            if label:
+                matches &= np.equal(sides, outcomes.classes[label]).any(axis=0)
+    except KeyError as unknown:
+        raise NotFound(f"This scorecard has no count for “{unknown.args[0]}”.") from None
+    return matches

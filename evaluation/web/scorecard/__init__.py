@@ -1,0 +1,1 @@
+"""The scorecard: its views, and one module for each part of the page."""

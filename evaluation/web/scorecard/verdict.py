@@ -1,0 +1,32 @@
+"""The top of the page: the verdict's sentence and the criteria."""
+
+from evaluation.models import Run
+from evaluation.queries.disclosure import Json
+from evaluation.queries.runs import criterion_quantities
+from evaluation.scoring.wording import target
+from evaluation.web.scorecard.figures import drawing, figure
+
+
+def sentence(scorecard: Json) -> Json:
+    headline, colon, detail = scorecard["reason"].partition(":")
+    # Where every criterion is met the rest of the sentence is the caveats, which the page lists anyway.
+    all_met = all(each["verdict"] == "PASS" for each in scorecard["criteria"])
+    return {"headline": headline + colon, "detail": "" if all_met else detail}
+
+
+def criteria_rows(run: Run, scorecard: Json) -> list[Json]:
+    units = {each["key"]: each["cost"]["unit"] for each in scorecard["questions"] if each["cost"]}
+    coverage = {(row["question"], row["slice"]): row["answered"] / row["total"] for row in scorecard["slices"]}
+    return [
+        figure(quantity, found)
+        | {
+            "title": found["title"],
+            "coverage": coverage.get((found["question"], found["slice"])),
+            "verdict": found["verdict"],
+            "is_blocker": found["unit"] == "count",
+            "unit": units[found["question"]] if found["unit"] == "cost" else "",
+            "target": target(found["at_least"], found["at_most"], found["metric"]),
+            "drawing": drawing(found),
+        }
+        for found, quantity in zip(scorecard["criteria"], criterion_quantities(run), strict=True)
+    ]

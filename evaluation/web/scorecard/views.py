@@ -1,0 +1,79 @@
+"""The scorecard, the full list of its slices, and the tickets behind its counts."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from evaluation.actions.run_tickets import open_tickets
+from evaluation.models import Run
+from evaluation.queries.disclosure import FEWEST_TICKETS, Json, disclosed, ticket_readers
+from evaluation.queries.run_tickets import OUTCOMES, Selection
+from evaluation.queries.runs import runs_in_full
+from evaluation.web.scorecard.questions import question_section
+from evaluation.web.scorecard.slices import bar, known_order, slice_name, sorted_slices
+from evaluation.web.scorecard.verdict import criteria_rows, sentence
+from labeling.card import Question
+from workspace.access import READERS, SUBMITTERS
+from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, one, project_page
+
+_TABS = ("", "wrong", "abstained", "correct")
+
+
+@project_page(READERS)
+def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
+    run: Run = one(runs_in_full(request.project), number=number)
+    shown, order = disclosed(run, request.role), known_order(request.GET.get("sort"))
+    context = {
+        "scorecard": shown,
+        "order": order,
+        "sentence": sentence(shown),
+        "criteria": criteria_rows(run, shown),
+        "questions": [question_section(run, shown, found, order) for found in shown["questions"]],
+    }
+    return render(request, "evaluation/scorecard.html", _about(request, run) | context)
+
+
+@project_page(READERS)
+def scorecard_slices(request: ProjectRequest, number: int) -> HttpResponse:
+    run: Run = one(runs_in_full(request.project), number=number)
+    shown, order = disclosed(run, request.role), known_order(request.GET.get("sort"))
+    question = _question(request, run)
+    whole, slices = sorted_slices(shown, question, order)
+    rows = Paginator(slices, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    withheld = next(each.get("withheld") for each in shown["questions"] if each["key"] == question.key)
+    section = {"key": question.key, "whole": whole, "bars": [bar(row, question) for row in rows], "withheld": withheld}
+    context = {"question": section, "rows": rows, "order": order}
+    return render(request, "evaluation/scorecard_slices.html", _about(request, run) | context)
+
+
+@project_page(SUBMITTERS)
+def scorecard_tickets(request: ProjectRequest, number: int) -> HttpResponse:
+    run: Run = one(runs_in_full(request.project), number=number)
+    question = _question(request, run)
+    asked = {name: request.GET[name] for name in vars(Selection()) if name in request.GET}
+    selection = Selection(**asked | {"question": question.key})
+    context = {
+        "opened": open_tickets(request.user, run, selection, request.GET.get("page"), ROWS_PER_PAGE),
+        "selection": selection,
+        "slice": slice_name(selection.slice, question),
+        "truth": question.titles.get(selection.truth),
+        "answer": question.titles.get(selection.answer),
+        "either": question.titles.get(selection.either),
+        "tabs": [(name, OUTCOMES[name][0]) for name in dict.fromkeys([*_TABS, selection.outcome])],
+    }
+    return render(request, "evaluation/scorecard_tickets.html", _about(request, run) | context)
+
+
+def _question(request: ProjectRequest, run: Run) -> Question:
+    card = run.gold_set.card.card
+    return card.question(request.GET.get("question") or card.questions[0].key)
+
+
+def _about(request: ProjectRequest, run: Run) -> Json:
+    return {
+        "run": run,
+        "several": len(run.scorecard["questions"]) > 1,
+        "submits": request.role in SUBMITTERS,
+        "opens": request.role in ticket_readers(run),
+        "fewest": FEWEST_TICKETS,
+    }
