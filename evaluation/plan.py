@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evaluation.costs import Costs
 from evaluation.criteria import Criterion
-from evaluation.plan_fields import find_question, number, unknown_question
+from evaluation.plan_fields import Amount, find_question, number, unknown_question
 from evaluation.scoring.measurement import Proportions
 from evaluation.scoring.metrics import METRICS
 from labeling.card import Card, Key, Question, spelling
@@ -51,6 +51,8 @@ class Plan(Document):
     threshold: Threshold = None
     costs: OptionalCosts = None
     questions: dict[Key, QuestionPlan] = Field(default_factory=dict)
+    deadline_ms: Annotated[Amount, Field(gt=0)] | None = None
+    fallback: str = ""  # the name of a baseline; manual triage when empty
     criteria: tuple[Criterion, ...]
     on_pass: str = ""
     on_inconclusive: str = ""

@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from evaluation.models import Candidate, PlanVersion, Run
+from evaluation.plan import Plan
 from evaluation.predictions import Predictions, read_predictions
 from evaluation.queries.gold_split import gold_caveats, load_splits
 from evaluation.queries.history import attempt_number, earlier_test_runs, hindsight
@@ -43,17 +44,25 @@ def request_run(
 
 
 def evaluate(claim: Claim) -> None:
-    project, split = claim.project, claim.params["split"]
+    project = claim.project
     gold, version = (project.gold_sets.get(pk=claim.params["gold_set"]), project.plans.get(pk=claim.params["plan"]))
-    card, plan = gold.card.card, version.plan
-    predictions, name = _predictions(claim, gold)
+    judge(claim, gold, version, claim.params["split"], *_predictions(claim, gold))
 
+
+def splits_to_answer(gold: GoldSet, plan: Plan, split: str) -> tuple[str, ...]:
+    """The splits on which a run needs the candidate's answers."""
+    return (DEV, TEST) if split == TEST and plan.tunes and gold.facts[DEV] else (split,)
+
+
+def judge(claim: Claim, gold: GoldSet, version: PlanVersion, split: str, predictions: Predictions, name: str) -> None:
+    """Scores predictions, stores the run and finishes the job."""
+    project, card, plan = claim.project, gold.card.card, version.plan
     claim.report("Checking the gold set's digest", 30)
     splits = load_splits(gold)
     used = splits[split].keys
     answers = predictions.answers_for(used, card)
     dev = None
-    if plan.tunes and splits[DEV].keys:
+    if plan.tunes and DEV in splits_to_answer(gold, plan, split):
         dev = splits[DEV].split, _dev_answers(predictions, splits[DEV].keys, card)
         used = list({*used, *splits[DEV].keys})
     thresholds = choose_thresholds(card, plan, dev)
