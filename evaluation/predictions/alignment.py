@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.predictions.entries import CONFIDENCE, LATENCY, Entries
+from evaluation.predictions.entries import CONFIDENCE, FAILED, LATENCY, VIOLATION, Entries
 from evaluation.predictions.layout import meanings
 from evaluation.predictions.probabilities import Probabilities
 from evaluation.scoring.inputs import NO_LABEL, Answers
@@ -23,6 +23,7 @@ def align(questions: Mapping[str, Entries], keys: Sequence[str], card: Card) -> 
     faults = Faults()
     positions = {key: position for position, key in enumerate(keys)}
     labels, confidence, latencies = {}, {}, []
+    tables, failures, violations = {}, [], {}
     missing: set[str] = set()
     for question in card.questions:
         entries = questions.get(spelling(question.key), _NO_ENTRIES)
@@ -46,6 +47,11 @@ def align(questions: Mapping[str, Entries], keys: Sequence[str], card: Card) -> 
             confidence[question.key] = probabilities.of(codes)
         if LATENCY in entries.numbers:
             latencies.append(entries.numbers[LATENCY][found])
+        if probabilities.given:
+            tables[question.key] = probabilities.table()
+        if FAILED in entries.numbers:
+            failures.append(entries.numbers[FAILED][found] == 1)
+            violations[question.key] = entries.numbers[VIOLATION][found] == 1
 
     for name in sorted(questions.keys() - {spelling(question.key) for question in card.questions}):
         pairs = zip(questions[name].rows.tolist(), questions[name].keys, strict=True)
@@ -53,7 +59,10 @@ def align(questions: Mapping[str, Entries], keys: Sequence[str], card: Card) -> 
             faults.add_shared(rows, unknown_question(name, rows, card))
     faults.refuse(_summary(len(missing), len(faults.rows)), missing=len(missing))
     # A ticket is routed once its slowest question is answered.
-    return Answers(labels, confidence, np.fmax.reduce(latencies) if latencies else None)
+    latency = np.fmax.reduce(latencies) if latencies else None
+    return Answers(
+        labels, confidence, latency, tables, np.logical_or.reduce(failures) if failures else None, violations
+    )
 
 
 def _match(entries: Entries, positions: Mapping[str, int], faults: Faults) -> NDArray[np.int64]:

@@ -1,4 +1,4 @@
-"""What a file predicts for one question, before it is known which tickets count."""
+"""What a candidate predicts for one question, before it is known which tickets count."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,9 @@ UNREADABLE = -1.0
 CONFIDENCE = "confidence"
 LATENCY = "latency_ms"
 PROBABILITY = "p_"
+# 1 or 0. No column of a file is read into these.
+FAILED = "failed"
+VIOLATION = "violation"
 
 
 @dataclass(frozen=True)
@@ -20,5 +23,5 @@ class Entries:
     rows: NDArray[np.int64]
     keys: list[str]
     labels: list[str] | None  # as written; None when only probabilities were given
-    numbers: dict[str, NDArray[np.float64]]  # confidence, latency_ms and p_<label>, as far as given
+    numbers: dict[str, NDArray[np.float64]]  # by the names above, as far as given
     faults: list[tuple[int, str]]  # by row; they refuse a run only if the row's ticket is in it

@@ -47,6 +47,10 @@ class Probabilities:
         codes[codes == len(self._values) - 1] = NO_LABEL
         return codes
 
+    def table(self) -> NDArray[np.float64]:
+        """A line for each ticket, which is NaN if its row gave no probability."""
+        return np.where(self._counts > 0, np.nan_to_num(self._values), np.nan).T
+
     def of(self, codes: NDArray[np.int64]) -> NDArray[np.float64]:
         values = self._values[codes, np.arange(len(codes))]
         return np.where(np.isnan(values) & (codes >= 0) & (self._counts > 0), 0.0, values)

@@ -3,9 +3,9 @@
 import hashlib
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import orjson
@@ -25,6 +25,7 @@ class Predictions:
     questions: dict[str, Entries]  # by the `spelling` of the question's key, sorted
     rows: int
     notes: list[str]
+    facts: dict[str, Any] = field(default_factory=dict)  # how an endpoint was called; empty for a file
 
     def answers_for(self, keys: Sequence[str], card: Card) -> Answers:
         """The answers for these tickets, in their order. Refuses unless each has exactly one good answer."""
@@ -42,7 +43,7 @@ class Predictions:
     @cached_property
     def digest(self) -> str:
         """Of what was predicted. Format, letter case and the order of rows and columns play no part."""
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(orjson.dumps(self.facts, option=orjson.OPT_SORT_KEYS) if self.facts else b"")
         for question, entries in self.questions.items():
             keys = entries.keys
             labels = list(map(spelling, entries.labels or [""] * len(keys)))
@@ -59,7 +60,7 @@ class Predictions:
             [question, entries.keys, entries.labels, list(entries.numbers), entries.faults]
             for question, entries in self.questions.items()
         ]
-        parts = [orjson.dumps({"rows": self.rows, "questions": described}), b"\n"]
+        parts = [orjson.dumps({"rows": self.rows, "questions": described, "facts": self.facts}), b"\n"]
         for entries in self.questions.values():
             parts.append(entries.rows.astype("<i8").tobytes())
             parts += [values.astype("<f8").tobytes() for values in entries.numbers.values()]
@@ -80,4 +81,4 @@ class Predictions:
             offset += rows.nbytes + values.nbytes
             numbers = dict(zip(names, values.reshape(len(names), size), strict=True))
             questions[question] = Entries(rows, keys, labels, numbers, list(map(tuple, faults)))
-        return cls(questions, content["rows"], [])
+        return cls(questions, content["rows"], [], content.get("facts", {}))

@@ -1,6 +1,6 @@
 """What scoring is given: one split of a gold set, and a candidate's answers in the same ticket order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,3 +23,8 @@ class Answers:
     labels: dict[str, NDArray[np.int64]]  # by question
     confidence: dict[str, NDArray[np.float64]]  # for the questions that have it; NaN where a cell was empty
     latency_ms: NDArray[np.float64] | None = None  # NaN where a cell was empty
+    # For the questions that have them: tickets x labels in the card's order, then out of scope. A line of NaN has none.
+    probabilities: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    # Only from an endpoint. Where either is true the label is NO_LABEL, though the candidate did not abstain.
+    failed: NDArray[np.bool_] | None = None  # the call failed or ran out of time
+    violations: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # by question: outside the label set

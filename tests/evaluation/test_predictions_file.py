@@ -37,6 +37,16 @@ def test_answers_follow_the_order_of_the_tickets():
     assert_array_equal(found.latency_ms, [7.5, 80, nan])
 
 
+def test_probabilities_are_in_the_cards_order_with_out_of_scope_last():
+    found = answers("id,label,p_out_of_scope,p_outage,p_billing\n1,outage,0.1,0.6,0.3\n2,billing,,,", "21")
+    assert_array_equal(found.probabilities["queue"], [[nan] * 4, [0.3, 0.6, 0, 0.1]])
+
+
+def test_a_file_cannot_claim_failed_calls_or_violations():
+    found = answers("id,label,failed,violation\n1,billing,1,1")
+    assert (found.failed, found.violations, found.probabilities) == (None, {}, {})
+
+
 def test_what_the_file_lacks_is_absent_from_the_answers():
     found = answers("id,label\n1,billing")
     assert (found.confidence, found.latency_ms) == ({}, None)
