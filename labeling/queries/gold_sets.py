@@ -8,6 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
 from labeling.models import GoldSet, GoldTicket
+from labeling.queries.cards import current_card
+from labeling.results import votes_on
 from workspace import sql
 from workspace.errors import Conflict, NotFound
 from workspace.models import Project
@@ -74,7 +76,7 @@ def part_of(gold: GoldSet, part: str) -> QuerySet[GoldTicket]:
 
 
 def relabeled_with_hindsight(earlier: GoldSet, later: GoldSet) -> int:
-    """Test tickets whose labels changed between the two sets, other than in a new blind round."""
+    """Test tickets whose label changed between the two sets, other than to one given in a new blind round."""
     questions = {q.key for q in earlier.card.card.questions} & {q.key for q in later.card.card.questions}
     fields = ("fingerprint", "ticket", "labels", "item")
     by_ticket, by_text = {}, {}
@@ -82,10 +84,15 @@ def relabeled_with_hindsight(earlier: GoldSet, later: GoldSet) -> int:
         by_ticket[ticket] = by_text[text] = labels, item
     blind_since = later.tickets.filter(item__round__number__gt=0, item__closed_at__gt=earlier.frozen_at)
     reviewed = set(blind_since.values_list("item", flat=True))
-    count = 0
+    changed = []
     for text, ticket, labels, item in sql.raw_rows(later.tickets.filter(split=TEST).values_list(*fields)):
         old, old_item = by_ticket.get(ticket) or by_text.get(text) or (labels, item)
-        if old != labels and (item == old_item or item not in reviewed):
+        if old != labels:
             was, now = orjson.loads(old), orjson.loads(labels)
-            count += any(was[key] != now[key] for key in questions)
+            new = {(key, now[key]) for key in questions if was[key] != now[key]}
+            changed.append((item if item in reviewed and item != old_item else 0, new))
+    count, current = 0, current_card(later.project)
+    for batch in sql.batches(changed):
+        votes = votes_on(later.project, current, [item for item, _ in batch])
+        count += sum(not new <= {pair for vote in votes[item] for pair in vote.labels.items()} for item, new in batch)
     return count

@@ -105,6 +105,20 @@ def test_labels_replaced_by_a_blind_round_are_no_hindsight_but_going_back_is(tea
     assert "after a test result on “v2”, the labels of 1 test ticket" in caveats
 
 
+@pytest.mark.parametrize(("decided", "verdict"), [("outage", "PASS"), ("billing", "INCONCLUSIVE")])
+def test_a_lead_may_choose_among_blind_labels_but_overruling_them_is_hindsight(team, decided, verdict):
+    frozen(team, LABELS, "unused")
+    team.settle({1: "security"}, final="rule")
+    team.evaluate(team.freeze("v1", dev_share=0), floor(0.5), ROWS)
+    team.start_round()
+    team.label(team.a, "outage")
+    team.label(team.b, "security")
+
+    team.decide(1, decided, note="The model has a point.")
+
+    assert team.evaluate(team.freeze("v2", dev_share=0), floor(0.5), ROWS).verdict == verdict
+
+
 def test_fresh_test_tickets_start_clean(team, gold):
     team.evaluate(gold, floor(0.99), ROWS)
     fresh = frozen(team, LABELS * 2, "fresh", fresh_test=True)
