@@ -128,6 +128,8 @@ def _check_reason(labels: Labels, given: list[Labels], cause: str, note: str) ->
 def ask_for_another_judgment(lead: User, project: Project, ticket_id: int, version: int) -> None:
     """The ticket goes to someone who has not seen it, like any other, and then comes back."""
     with writing(lead, project, LEADS):
+        if project.results.filter(ticket=ticket_id, version=version, item__open=True).exists():
+            return  # The request was sent again.
         ticket = _closed_ticket(project, ticket_id)
         _check_unchanged(ticket, version)
         expose(lead, project, project.tickets.filter(pk=ticket.pk))

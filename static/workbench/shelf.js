@@ -7,7 +7,8 @@ export class Shelf {
   #loose = new Map();
 
   constructor(name) {
-    this.prefix = `goldgate ${location.pathname} ${bench.dataset.user} ${name} `;
+    // `since` tells the project from a later one at the same address, whose assignments reuse the ids.
+    this.prefix = `goldgate ${location.pathname} ${bench.dataset.since} ${bench.dataset.user} ${name} `;
   }
 
   get durable() {

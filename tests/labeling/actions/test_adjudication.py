@@ -107,7 +107,8 @@ def test_a_tie_break_goes_to_someone_new_and_stays_out_of_agreement(disputed):
     before = agreement_report(team.project, Scope())
     case = cases(team)[0]
 
-    ask_for_another_judgment(team.lead, team.project, case.id, case.version)
+    for _ in range(2):
+        ask_for_another_judgment(team.lead, team.project, case.id, case.version)
 
     assert texts(cases(team)) == ["Ticket 2"]
     assert team.leases(team.a) == team.leases(team.lead) == []
