@@ -18,7 +18,7 @@ def mean_cost(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measure
         spent, total = weights @ paid, weights.sum(axis=1) + extra
         return (spent + extra * cheapest) / total, (spent + extra * dearest) / total
 
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng)
+    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, draws=method.draws)
     value = float(paid @ (counts / outcomes.total))
     return Measurement.simulated(value, interval, outcomes.total)
 

@@ -48,7 +48,7 @@ def macro_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurem
         return low.sum(axis=1) / labels, (high.sum(axis=1) + unseen) / labels
 
     counts = np.concatenate([outcomes.hits[seen], errors.count])
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen))
+    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen), draws=method.draws)
     reason = f"The interval allows any F1 for the labels without tickets ({unseen} of {labels})."
     value = float(scores[seen].mean())
     return Measurement.simulated(value, interval, outcomes.total, reason if unseen else None)
@@ -70,7 +70,7 @@ def weighted_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measu
         return (support * low).sum(axis=1) / total, ((support * high).sum(axis=1) + extra) / total
 
     counts = np.concatenate([outcomes.hits[seen], errors.count])
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen))
+    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen), draws=method.draws)
     return Measurement.simulated(value, interval, outcomes.total)
 
 

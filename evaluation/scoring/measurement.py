@@ -32,6 +32,7 @@ class Method:
     tail: float
     proportions: Proportions
     rng: np.random.Generator
+    draws: int | None = None  # fewer than usual, where a rough interval will do
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ def dirichlet_interval(
     tail: float,
     rng: np.random.Generator,
     imagined: int = 1,
+    draws: int | None = None,
 ) -> tuple[float, float]:
     """The `tail` quantile of a metric's pessimistic draws and the `1 - tail` quantile of its optimistic ones.
 
@@ -30,7 +31,7 @@ def dirichlet_interval(
     It returns the metric for each draw twice: with the imagined tickets lowering it, and raising it.
     """
     width = len(counts) + imagined
-    draws = int(np.clip(_WEIGHTS_IN_ALL // width, FEWEST_DRAWS, MOST_DRAWS))
+    draws = draws or int(np.clip(_WEIGHTS_IN_ALL // width, FEWEST_DRAWS, MOST_DRAWS))
     step = max(1, _WEIGHTS_AT_ONCE // width)
     batches = [
         bounds(rng.standard_gamma(counts, (size, len(counts))), rng.standard_exponential((size, imagined)))

@@ -1,0 +1,1 @@
+"""How many tickets a criterion needs before it is likely to pass."""

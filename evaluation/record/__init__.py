@@ -1,0 +1,1 @@
+"""A decision record: its content, and the Markdown made from it."""
