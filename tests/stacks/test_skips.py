@@ -18,7 +18,7 @@ def test_whatever_is_missing_skips_with_the_reason_except_in_ci(tmp_path, ci, st
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "--continue-on-collection-errors", tmp_path]
-    env = plain_environment() | {"CI": ci}
+    env = plain_environment() | {"CI": ci, "PYTEST_ADDOPTS": ""}  # Paths in it would run this test within itself.
     done = subprocess.run([*command, "-p", "no:cacheprovider"], cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     assert summary in done.stdout
