@@ -112,6 +112,7 @@ export function startEditor(arrange) {
   addEventListener("beforeunload", (event) => typed() !== saved && event.preventDefault());
 
   fill(form, pageData("document"));
+  form.hidden = false; // Anything typed before the form was filled would have been overwritten.
   changed();
   saved = typed();
   const places = new Map();
