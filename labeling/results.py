@@ -1,28 +1,17 @@
 """Closing items and storing what came of them. Callers hold the project's write lock."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
-import orjson
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from labeling.models import Assignment, CardVersion, Exposure, Item
-from labeling.queries.cards import card_history
-from labeling.settling import Standing, Vote, settle
+from labeling.models import CardVersion
+from labeling.queries.items import votes_on
+from labeling.settling import NewResult, settle
 from workspace import sql
 from workspace.fields import canonical
-from workspace.models import Project, Role, User
+from workspace.models import Project
 
 _CHANGING = ("status", "labels", "several", "decided_as", "item_id", "decision_id")
-
-
-class NewResult(NamedTuple):
-    ticket: int
-    standing: Standing
-    item: int | None = None
-    decision: int | None = None
 
 
 def store_results(project: Project, results: Iterable[NewResult]) -> None:
@@ -40,21 +29,6 @@ def store_results(project: Project, results: Iterable[NewResult]) -> None:
         )
 
 
-def votes_on(project: Project, current: CardVersion, items: Sequence[int]) -> dict[int, list[Vote]]:
-    """The judgments of a batch of items, in terms of the current card."""
-    rows = sql.run(
-        f"""SELECT item_id, card_id, issues, labels, unsure FROM labeling_judgment
-            WHERE item_id IN ({sql.marks(len(items))})""",
-        *items,
-    )
-    history = card_history(project) if any(row[1] != current.pk for row in rows) else None
-    votes: dict[int, list[Vote]] = defaultdict(list)
-    for item, card, issues, labels, unsure in rows:
-        vote = Vote(orjson.loads(issues), orjson.loads(labels), bool(unsure))
-        votes[item].append(history.translate(vote, card) if history else vote)
-    return votes
-
-
 def close_items(project: Project, current: CardVersion, items: Iterable[tuple[int, int]]) -> None:
     """Ends the labeling of these (item, ticket) pairs. Each is agreed at once, or becomes a dispute."""
     for batch in sql.batches(items):
@@ -66,15 +40,3 @@ def close_items(project: Project, current: CardVersion, items: Iterable[tuple[in
         sql.run(f"{release} AND item_id {among}", *ids)
         votes = votes_on(project, current, ids)
         store_results(project, (NewResult(t, settle(current.card, votes[i]), i) for i, t in batch))
-
-
-def possible_judges(project: Project, item: Item) -> QuerySet[User]:
-    """Who could still give this item a blind judgment. A lead counts only if they label in its round."""
-    members = project.members.filter(active=True)
-    people = members.filter(role=Role.AGENT)
-    if not item.round.agents_only:
-        joined = Assignment.objects.filter(item__round=item.round_id).values("user")
-        people |= members.filter(role=Role.LEAD, user__in=joined)
-    done = item.assignments.exclude(state=Assignment.State.LEASED).values("user")
-    exposed = Exposure.objects.filter(ticket=item.ticket_id).values("user")
-    return User.objects.filter(pk__in=people.values("user")).exclude(pk__in=done).exclude(pk__in=exposed)

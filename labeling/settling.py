@@ -59,6 +59,13 @@ class Standing(NamedTuple):
     decided_as: str = ""  # a decided status, remembered while a question has no label
 
 
+class NewResult(NamedTuple):
+    ticket: int
+    standing: Standing
+    item: int | None = None
+    decision: int | None = None
+
+
 def settle(card: Card, votes: Sequence[Vote]) -> Standing:
     """Agreed needs two judgments or more on every question, all alike, and nobody unsure."""
     given = {q.key: [vote.labels[q.key] for vote in votes if q.key in vote.labels] for q in card.questions}

@@ -13,8 +13,8 @@ from labeling.queries import disputes
 from labeling.queries.cards import card_history, current_card
 from labeling.queries.disputes import Case, Pair
 from labeling.queries.tickets import BEING_LABELED
-from labeling.results import NewResult, store_results
-from labeling.settling import Issues, Labels, Standing, Status, Vote, decided, several_issues
+from labeling.results import store_results
+from labeling.settling import Issues, Labels, NewResult, Standing, Status, Vote, decided, several_issues
 from labeling.stats.sampling import shuffled
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, writing

@@ -12,7 +12,8 @@ from labeling.actions.leases import fill_desk, seat_of
 from labeling.card import OUT_OF_SCOPE, Card
 from labeling.models import Assignment, CardVersion, Item, Judgment, Revision, Ticket
 from labeling.queries.cards import current_card
-from labeling.results import close_items, possible_judges
+from labeling.queries.items import possible_judges
+from labeling.results import close_items
 from labeling.settling import Issues, Labels
 from workspace import sql
 from workspace.access import LABELERS, audit, writing

@@ -12,8 +12,8 @@ from django.utils import timezone
 from labeling.files.labels import LabelFile, LabelRow, read_labels
 from labeling.models import CardVersion, Item, Judgment, Result, Round
 from labeling.queries.cards import card_history, current_card
-from labeling.results import NewResult, store_results
-from labeling.settling import FINAL, MACHINE_MADE, Labels, Status, Vote, decided, settle
+from labeling.results import store_results
+from labeling.settling import FINAL, MACHINE_MADE, Labels, NewResult, Status, Vote, decided, settle
 from workspace import sql
 from workspace.access import LEADS, Actor
 from workspace.errors import Conflict, Invalid, Problem

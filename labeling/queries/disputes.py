@@ -8,8 +8,8 @@ from labeling.blind import BlindTicket, shown_columns
 from labeling.card_history import CardHistory
 from labeling.models import Judgment, Ticket
 from labeling.queries.cards import card_history
+from labeling.queries.items import possible_judges
 from labeling.queries.tickets import BEING_LABELED, having
-from labeling.results import possible_judges
 from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, Vote
 from workspace.models import Project, Role, User
 

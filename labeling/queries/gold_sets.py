@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
 from labeling.models import GoldSet, GoldTicket
 from labeling.queries.cards import current_card
-from labeling.results import votes_on
+from labeling.queries.items import votes_on
 from workspace import sql
 from workspace.errors import Conflict, NotFound
 from workspace.models import Project

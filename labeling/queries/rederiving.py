@@ -7,8 +7,8 @@ from labeling.card import Card
 from labeling.card_history import Merges, carry_over
 from labeling.models import CardVersion, Judgment
 from labeling.queries.cards import card_history
-from labeling.results import NewResult, votes_on
-from labeling.settling import Standing, Status, Vote, decided, settle, several_issues
+from labeling.queries.items import votes_on
+from labeling.settling import NewResult, Standing, Status, Vote, decided, settle, several_issues
 from workspace import sql
 from workspace.models import Project
 
