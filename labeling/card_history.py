@@ -24,6 +24,9 @@ class CardHistory:
     def latest(self) -> Edition:
         return self.editions[-1]
 
+    def until(self, number: int) -> "CardHistory":
+        return CardHistory(self.editions[:number])
+
     def translate(self, vote: Vote, given_under: int) -> Vote:
         for edition in self.editions:
             if edition.id > given_under:

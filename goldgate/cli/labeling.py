@@ -109,7 +109,7 @@ def agreement(name: str, card_version: int | None) -> None:
     """Show how well people agree."""
     project = open_project(name)
     from labeling.queries.agreement import agreement_report
-    from labeling.queries.judged import Scope
+    from labeling.queries.scope import Scope
 
     figures = agreement_report(project, Scope(card_version))
     report(figures, *_agreement_lines(figures))

@@ -11,7 +11,8 @@ from labeling.actions.judgments import LONGEST_NOTE
 from labeling.models import Assignment, Decision, Item, Ticket
 from labeling.queries import disputes
 from labeling.queries.cards import card_history, current_card
-from labeling.queries.disputes import Case, Pair
+from labeling.queries.disputes import Case
+from labeling.queries.scope import Pair
 from labeling.queries.tickets import BEING_LABELED
 from labeling.results import store_results
 from labeling.settling import Issues, Labels, NewResult, Standing, Status, Vote, decided, several_issues
@@ -59,7 +60,7 @@ def open_docket(lead: User, project: Project, selection: Selection) -> Docket:
         else:
             chosen = disputes.conflicting_twins(project) if identical else disputes.open_disputes(project)
         if pair:
-            chosen = chosen.filter(disputes.confused_on(pair))
+            chosen = chosen.filter(disputes.disputed_between(project, pair))
         theirs = disputes.for_another_lead(project, lead)
         mine = chosen.exclude(theirs)
         tickets = list(mine.filter(pk__gt=after).select_related("result").order_by("pk")[:CASES_AT_ONCE])

@@ -11,7 +11,8 @@ from django.db.models import TextField
 from django.db.models.functions import Cast, Left
 
 from labeling.card import Question
-from labeling.queries.judged import Judged, Scope, coded, load_judged
+from labeling.queries.judged import Judged, coded, load_judged
+from labeling.queries.scope import Scope
 from labeling.stats.agreement import confusions, reading, summarize
 from labeling.stats.alpha import alpha
 from labeling.stats.estimate import Estimate

@@ -1,6 +1,7 @@
 """A project's card, now and before."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -48,23 +49,26 @@ def changes_since(project: Project, number: int, until: int | None = None) -> li
     ]
 
 
+def answers_where(answers: QuerySet[Any], history: CardHistory, test: Callable[[Vote], bool]) -> QuerySet[Any]:
+    """The judgments or decisions that pass the test when read in terms of the history's latest card."""
+    passing: dict[int, list[Issues]] = defaultdict(list)
+    for card, issues, labels in answers.values_list("card", "issues", "labels").distinct():
+        if test(history.translate(Vote(issues, labels), card)):
+            passing[card].append(issues)
+    found = Q(pk__in=[])
+    for card, marks in passing.items():
+        found |= Q(card=card, issues__in=marks)
+    return answers.filter(found)
+
+
 def affected_tickets(project: Project, number: int) -> QuerySet[Ticket]:
     """Tickets on which somebody marked a label before this version changed its definition or tie-break."""
     affected = {pair for change in changes_since(project, number - 1, number) for pair in change.affects}
-    history = card_history(project)
-    history = CardHistory(history.editions[:number])
+    history = card_history(project).until(number)
 
     def marking(answers: QuerySet[Any]) -> QuerySet[Any]:
         earlier = answers.filter(card__project=project, card__number__lt=number)
-        matching: dict[int, list[Issues]] = defaultdict(list)
-        for card, issues, labels in earlier.values_list("card", "issues", "labels").distinct():
-            marked = history.translate(Vote(issues, labels), card).issues
-            if any(key in marked.get(question, ()) for question, key in affected):
-                matching[card].append(issues)
-        touched = Q(pk__in=[])
-        for card, marks in matching.items():
-            touched |= Q(card=card, issues__in=marks)
-        return earlier.filter(touched)
+        return answers_where(earlier, history, lambda vote: any(key in vote.issues.get(q, ()) for q, key in affected))
 
     judged = Exists(marking(Judgment.objects.all()).filter(item=OuterRef("result__item")))
     ruled = Exists(marking(Decision.objects.all()).filter(pk=OuterRef("result__decision")))

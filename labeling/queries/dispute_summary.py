@@ -8,8 +8,9 @@ from django.db.models import Count, Q
 
 from labeling.models import Decision
 from labeling.queries.cards import current_card
-from labeling.queries.disputes import Pair, conflicting_twins, for_another_lead, open_disputes
+from labeling.queries.disputes import conflicting_twins, for_another_lead, open_disputes
 from labeling.queries.items import votes_on
+from labeling.queries.scope import Pair
 from labeling.settling import DISPUTED, Status
 from workspace import sql
 from workspace.models import Project, User

@@ -9,18 +9,10 @@ from labeling.card_history import CardHistory
 from labeling.models import Judgment, Ticket
 from labeling.queries.cards import card_history
 from labeling.queries.items import possible_judges
-from labeling.queries.tickets import BEING_LABELED, having
+from labeling.queries.scope import Pair, confusing
+from labeling.queries.tickets import BEING_LABELED
 from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, Vote
 from workspace.models import Project, Role, User
-
-
-@dataclass(frozen=True)
-class Pair:
-    """Two labels of one question. With `first == second`: that label, given by two people."""
-
-    question: str
-    first: str
-    second: str
 
 
 @dataclass(frozen=True)
@@ -53,12 +45,10 @@ def open_disputes(project: Project) -> QuerySet[Ticket]:
     return Ticket.with_staged.filter(~BEING_LABELED, pk__in=disputed)
 
 
-def confused_on(pair: Pair) -> Q:
-    """Tickets on which one person gave the pair's first label and another its second."""
-    closed = Judgment.objects.filter(item__closed_at__isnull=False, tiebreak=False)
-    other = closed.filter(having("labels", pair.question, pair.second), item=OuterRef("item"))
-    first = closed.filter(having("labels", pair.question, pair.first), item__ticket=OuterRef("pk"))
-    return Q(Exists(first.filter(Exists(other.exclude(pk=OuterRef("pk"))))))
+def disputed_between(project: Project, pair: Pair) -> Q:
+    """Disputes in which one person gave the pair's first label and another its second."""
+    judgments = Judgment.objects.filter(item__in=project.results.filter(status__in=DISPUTED).values("item"))
+    return Q(result__item__in=confusing(judgments, card_history(project), pair).values("item"))
 
 
 def conflicting_twins(project: Project) -> QuerySet[Ticket]:

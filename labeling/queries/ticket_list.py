@@ -9,7 +9,7 @@ from labeling.blind import shown_columns
 from labeling.card import Card
 from labeling.models import GoldTicket, Ticket
 from labeling.queries.cards import latest_card
-from labeling.queries.disputes import Pair, confused_on
+from labeling.queries.scope import POOLED, Pair, Scope, confusing, first_judgments
 from labeling.queries.tickets import BEING_LABELED, STANDINGS, containing, created_between, having
 from labeling.settling import DISPUTED, SETTLED, Labels, Status
 from workspace.models import Project
@@ -25,6 +25,7 @@ class TicketFilter:
     first_day: date | None = None
     last_day: date | None = None
     pair: Pair | None = None
+    scope: Scope | None = None  # of the judgments in which the pair is sought
     frozen: QuerySet[GoldTicket] | None = None
 
 
@@ -55,7 +56,8 @@ def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
         conditions.append(having("columns", chosen.column, chosen.value))
         conditions.append(Q() if chosen.column in shown_columns(project) else settled)
     if chosen.pair:
-        conditions += Q(~BEING_LABELED), confused_on(chosen.pair)
+        judgments, history, *_ = first_judgments(project, chosen.scope or Scope(POOLED))
+        conditions += Q(~BEING_LABELED), Q(pk__in=confusing(judgments, history, chosen.pair).values("item__ticket"))
     if chosen.frozen is not None:
         conditions += Q(~BEING_LABELED), Q(pk__in=chosen.frozen.values("ticket"))
     return project.tickets.filter(*conditions)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.http import HttpResponse
@@ -11,7 +12,8 @@ from django.shortcuts import render
 from labeling.card import Question
 from labeling.queries import agreement as queries
 from labeling.queries.cards import current_card
-from labeling.queries.judged import POOLED, Judged, Scope, load_judged
+from labeling.queries.judged import Judged, load_judged
+from labeling.queries.scope import POOLED, Scope
 from labeling.stats.agreement import by_label, by_rater, rater_pairs
 from labeling.stats.ratings import Ratings
 from workspace.access import LEADS
@@ -115,6 +117,7 @@ def agreement(request: ProjectRequest) -> HttpResponse:
     context = {
         "form": form,
         "judged": judged,
+        "scope": urlencode({"version": judged.version, "round": request.GET.get("round", "")}),
         "several_versions": len(numbers) > 1,
         "other_versions": [number for number in judged.versions if number != judged.version],
         "question": question,

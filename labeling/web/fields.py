@@ -6,7 +6,7 @@ from django import forms, template
 from django.http import HttpRequest
 
 from labeling.card import Card
-from labeling.queries.disputes import Pair
+from labeling.queries.scope import Pair
 
 register = template.Library()
 

@@ -12,10 +12,12 @@ from labeling.actions.ticket_import import choose_columns
 from labeling.queries.cards import latest_card
 from labeling.queries.gold_sets import part_of
 from labeling.queries.lineage import lineage
+from labeling.queries.scope import POOLED, Pair, Scope, first_judgments
 from labeling.queries.ticket_list import TicketFilter, describe_tickets, matching
 from labeling.queries.tickets import STANDINGS
 from labeling.web.fields import PAIR, day_field, label_choices, pair_in
 from workspace.access import LEADS
+from workspace.models import Project
 from workspace.web.forms import Form, posted
 from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, go, one, project_page
 
@@ -31,6 +33,8 @@ class FilterForm(Form):
     after = forms.IntegerField(required=False)
     gold_set = forms.IntegerField(required=False)
     part = forms.CharField(required=False)
+    version = forms.IntegerField(required=False)
+    round = forms.IntegerField(required=False)
 
 
 class ColumnsForm(Form):
@@ -49,8 +53,9 @@ def tickets(request: ProjectRequest) -> HttpResponse:
     chosen = dict(form.cleaned_data)
     after, label, pair = chosen.pop("after", None) or 0, labels.get(chosen.pop("label", "")), pair_in(request)
     gold, part = project.gold_sets.filter(number=chosen.pop("gold_set", None)).first(), chosen.pop("part", "")
+    scope = Scope(chosen.pop("version", None) or POOLED, chosen.pop("round", None))
     frozen = part_of(gold, part) if gold else None
-    found = matching(project, TicketFilter(**chosen, label=label[1] if label else None, pair=pair, frozen=frozen))
+    found = matching(project, TicketFilter(**chosen, label=label and label[1], pair=pair, scope=scope, frozen=frozen))
     # Paging by id spares a search from counting every match.
     ids = list(found.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[: ROWS_PER_PAGE + 1])
     with show_to_lead(request.user, project, ids[:ROWS_PER_PAGE]) as shown:
@@ -59,15 +64,20 @@ def tickets(request: ProjectRequest) -> HttpResponse:
         "form": form,
         "rows": rows,
         "next": ids[-2] if len(ids) > ROWS_PER_PAGE else None,
-        "pair": pair
-        and version
-        and [version.card.question(pair.question).titles.get(k, k) for k in (pair.first, pair.second)],
-        "kept": [(name, request.GET[name]) for name in (*PAIR, "gold_set", "part") if name in request.GET],
+        "pair": pair and _titles(project, scope, pair),
+        "kept": [
+            (name, request.GET[name]) for name in (*PAIR, "version", "round", "gold_set", "part") if name in request.GET
+        ],
         "gold": gold,
         "part": part,
         "any_tickets": bool(ids) or project.tickets.exists(),
     }
     return render(request, "labeling/tickets.html", context)
+
+
+def _titles(project: Project, scope: Scope, pair: Pair) -> list[str]:
+    titles = first_judgments(project, scope).history.latest.card.question(pair.question).titles
+    return [titles.get(key, key) for key in (pair.first, pair.second)]
 
 
 @project_page(LEADS)

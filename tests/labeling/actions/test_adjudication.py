@@ -4,8 +4,7 @@ from labeling.actions.adjudication import Ruling, Selection, ask_for_another_jud
 from labeling.models import Decision, Judgment
 from labeling.queries.agreement import agreement_report
 from labeling.queries.dispute_summary import summarize_disputes
-from labeling.queries.disputes import Pair
-from labeling.queries.judged import Scope
+from labeling.queries.scope import Pair, Scope
 from workspace.errors import Conflict, Forbidden, Invalid
 
 B_SAYS = {"Ticket 1": "outage", "Ticket 2": "security", "Ticket 3": "billing"}

@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from labeling.actions.adjudication import Selection, open_docket
 from labeling.actions.cards import publish_card
 from labeling.actions.judgments import skip_assignment
 from labeling.actions.leases import acknowledge_card
 from labeling.card import Card
 from labeling.queries.agreement import IssueAgreement, agreement_report
-from labeling.queries.judged import POOLED, Scope
+from labeling.queries.scope import POOLED, Pair, Scope
 from tests.support.team import CARD, Team
 
 
@@ -46,6 +47,23 @@ def test_two_agents_who_swap_two_labels_are_named_with_a_link_to_the_tickets(tea
     assert "agent-a said Billing where agent-b said Outage (2)" in text
     link = html.unescape(re.search(r'href="([^"]+)">Billing and Outage', text)[1])
     assert [row.key for row in team.client(team.lead).get(link).context["rows"]] == ["1", "2"]
+
+
+def test_a_count_opens_its_own_tickets_in_one_round_and_after_a_merge(team):
+    team.import_tickets(5)
+    for size in (2, 3):
+        team.start_round(size=size)
+        label_by_number(team, ["billing"] * 5, ["outage"] * 5)
+    card = CARD | {"questions": [{"key": "queue", "labels": ["billing", "security"]}]}
+    publish_card(team.lead, team.project, Card.from_data(card), {"queue": {"outage": "security"}})
+
+    for query, titles, tickets in (
+        ({"round": 2}, "Billing and Outage", 3),
+        ({"version": POOLED}, "billing and security", 5),
+    ):
+        link = html.unescape(re.search(f'href="([^"]+)">{titles}', page(team, **query).text)[1])
+        assert len(team.client(team.lead).get(link).context["rows"]) == tickets
+    assert open_docket(team.lead, team.project, Selection(pair=Pair("queue", "billing", "security"))).waiting == 5
 
 
 def test_alpha_is_not_clamped(team):
