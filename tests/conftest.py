@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis
 from tests.support.servers import Postgres
 from tests.support.team import Team
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.endpoints"]
 
 hypothesis.register_profile("goldgate", derandomize=True, deadline=None, max_examples=50, database=None)
 hypothesis.load_profile("goldgate")

@@ -9,6 +9,8 @@ _home = tempfile.mkdtemp(prefix="goldgate-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in ("DATABASE_URL", "REDIS_URL", "GOLDGATE_URL", "GOLDGATE_DEMO"):
     os.environ.pop(_name, None)
+for _name in ("HOSTS", "KEYS", "SECONDS"):
+    os.environ.pop(f"GOLDGATE_ENDPOINT_{_name}", None)
 os.environ["GOLDGATE_HOME"] = _home
 if os.environ.get("GOLDGATE_TEST_DATABASE") == "postgresql":
     # The port is filled in once the tests have started a server.

@@ -1,0 +1,1 @@
+"""Calling a classifier over HTTP, and turning its replies into predictions."""
