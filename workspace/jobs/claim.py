@@ -10,7 +10,7 @@ from django.utils import timezone
 from workspace import sql
 from workspace.access import OPERATOR, Actor, audit, writing
 from workspace.jobs.files import file_parts
-from workspace.jobs.queue import worker_name
+from workspace.jobs.queue import cancellation, waiting_behind, worker_name
 from workspace.models import Job, Role, StoredFile
 
 
@@ -50,8 +50,22 @@ class Claim:
         self.update(stage=stage, percent=percent)
 
     def update(self, **fields: Any) -> None:
+        """Ends the job here if it was cancelled."""
+        if not self.held.filter(cancelled=False).update(heartbeat_at=timezone.now(), **fields):
+            self.hold()
+            raise cancellation()
+
+    def hold(self, **fields: Any) -> None:
+        """Goes on even if the job was cancelled, so that it can wind down."""
         if not self.held.update(heartbeat_at=timezone.now(), **fields):
             raise ClaimLost
+
+    def should_stop(self) -> bool:
+        """For a job that can resume. It answers yes by winding down and calling `give_way`."""
+        return not self.held.filter(cancelled=False).exists() or waiting_behind(self.job).exists()
+
+    def give_way(self) -> None:
+        self.update(state=Job.State.QUEUED, gave_way=models.F("gave_way") + 1)
 
     @contextmanager
     def step(self) -> Iterator[None]:

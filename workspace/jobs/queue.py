@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from workspace.access import Actor, account, audit, authorize, writing
@@ -94,6 +94,12 @@ def a_worker_is_alive(*, here: bool = False) -> bool:
     return idle.exists() or busy.exists()
 
 
+def waiting_behind(job: Job) -> QuerySet[Job]:
+    """Jobs that may be waiting for this long one: for its project, or for its worker."""
+    busy = Job.objects.filter(state=Job.State.RUNNING).exclude(pk=job.pk).values("project")
+    return Job.objects.filter(state=Job.State.QUEUED).exclude(kind=job.kind).exclude(project__in=busy).order_by("pk")
+
+
 def sweep() -> None:
     """Takes back the jobs of dead workers, and deletes files that are no longer needed."""
     now = timezone.now()
@@ -108,8 +114,14 @@ def sweep() -> None:
 
 
 def retry_or_fail(jobs: QuerySet[Job], cause: str) -> None:
-    jobs.filter(tries__lt=MAX_TRIES).update(state=Job.State.QUEUED, stage="", percent=0)
+    again = jobs.filter(cancelled=False, tries__lt=F("gave_way") + MAX_TRIES)
+    again.update(state=Job.State.QUEUED, stage="", percent=0)
+    fail(jobs.filter(cancelled=True), cancellation())
     fail(jobs, Refusal(f"The job was tried {MAX_TRIES} times. {cause}, and nothing has changed."))
+
+
+def cancellation() -> Refusal:
+    return Refusal("The job was cancelled.")
 
 
 def fail(jobs: QuerySet[Job], refusal: Refusal) -> None:

@@ -23,6 +23,7 @@ from workspace.jobs.queue import (
     fail,
     retry_or_fail,
     sweep,
+    waiting_behind,
 )
 from workspace.models import Job
 
@@ -34,7 +35,7 @@ _POLL_SECONDS = 0.05
 
 def run_waiting_jobs() -> None:
     waiting = Job.objects.filter(state=Job.State.QUEUED).exclude(project__jobs__state=Job.State.RUNNING)
-    while job := waiting.order_by("pk").first():
+    while job := waiting.order_by("gave_way", "pk").first():
         run_job(job)
 
 
@@ -61,7 +62,7 @@ def run_job(job: Job) -> None:
     if claim is None:
         return
     try:
-        with _every(BEAT_SECONDS, claim.update):
+        with _every(BEAT_SECONDS, claim.hold):
             import_string(settings.JOB_BODIES[job.kind])(claim)
     except ClaimLost:
         log.warning("Job %s was taken over by another worker.", job.pk)
@@ -91,7 +92,8 @@ def wait_for(job: Job, show: Callable[[Job], None] | None = None) -> dict[str, A
                 if time.monotonic() >= step_in_at:
                     sweep()
                     if job.state == Job.State.QUEUED:
-                        run_job(job)
+                        # With no worker, nobody else would run the jobs to which this one gave way.
+                        run_job((waiting_behind(job).first() if job.gave_way else None) or job)
                 if not stored.get().ended:
                     time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:

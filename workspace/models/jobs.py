@@ -1,5 +1,7 @@
 """Background jobs, the files that they take and give, and the workers that run them."""
 
+from urllib.parse import urlencode
+
 from django.db import models
 
 from workspace.fields import CanonicalJSON
@@ -26,6 +28,7 @@ class Job(models.Model):
         FREEZE = "freeze", "Freeze a gold set"
         EXPORT = "export", "Export a gold set"
         EVALUATE = "evaluate", "Evaluate a candidate"
+        CALL_ENDPOINT = "call_endpoint", "Evaluate an endpoint"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -40,7 +43,9 @@ class Job(models.Model):
     upload = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
     download = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
-    tries = models.PositiveSmallIntegerField(default=0)
+    cancelled = models.BooleanField(default=False)  # asked to end, which it does as failed
+    tries = models.PositiveIntegerField(default=0)
+    gave_way = models.PositiveIntegerField(default=0)  # tries that ended to let other jobs run
     worker = models.TextField(default="")
     heartbeat_at = models.DateTimeField(null=True)
     stage = models.TextField(default="")
@@ -59,6 +64,11 @@ class Job(models.Model):
     @property
     def ended(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def as_query(self) -> str:
+        """Fills in the form that asks for this job again."""
+        return urlencode(self.params)
 
 
 class Worker(models.Model):

@@ -1,31 +1,39 @@
-"""Watching a job."""
+"""Watching and cancelling a job."""
+
+from contextlib import suppress
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from workspace.access import SUBMITTERS
-from workspace.errors import Refusal
+from workspace.errors import Conflict, Refusal
+from workspace.jobs.cancelling import cancel_job
 from workspace.jobs.queue import a_worker_is_alive
 from workspace.models import Job
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
 # The page of what a job made, and the key of its number in the job's result.
-_MADE: dict[str, tuple[str, str]] = {Job.Kind.FREEZE: ("gold_set", "version"), Job.Kind.EVALUATE: ("scorecard", "run")}
+_MADE: dict[str, tuple[str, str]] = {
+    Job.Kind.FREEZE: ("gold_set", "version"),
+    Job.Kind.EVALUATE: ("scorecard", "run"),
+    Job.Kind.CALL_ENDPOINT: ("scorecard", "run"),
+}
 _ASKED_ON: dict[str, str] = {
     Job.Kind.IMPORT_TICKETS: "import_tickets",
     Job.Kind.IMPORT_LABELS: "import_labels",
     Job.Kind.FREEZE: "freeze",
     Job.Kind.EXPORT: "gold_sets",
     Job.Kind.EVALUATE: "new_run",
+    Job.Kind.CALL_ENDPOINT: "new_run",
 }
 
 
 @project_page(SUBMITTERS)
 def job(request: ProjectRequest, number: int) -> HttpResponse:
-    # A refusal can quote the file, so only whoever sent the file sees it.
-    watched: Job = one(request.project.jobs.all(), pk=number, user=request.user)
+    watched = _own_job(request, number)
     polling = "HX-Request" in request.headers
     if polling and watched.ended:
         return HttpResponseClientRefresh()
@@ -41,3 +49,17 @@ def job(request: ProjectRequest, number: int) -> HttpResponse:
         "asked_on": _ASKED_ON[watched.kind],
     }
     return render(request, "workspace/job_progress.html" if polling else "workspace/job.html", context)
+
+
+@project_page(SUBMITTERS)
+@require_POST
+def cancel(request: ProjectRequest, number: int) -> HttpResponse:
+    with suppress(Conflict):  # It ended first, and its page says how.
+        cancel_job(request.user, _own_job(request, number))
+    return go(request, "job", number)
+
+
+def _own_job(request: ProjectRequest, number: int) -> Job:
+    """A refusal can quote the file, so only whoever sent the file sees it."""
+    found: Job = one(request.project.jobs.all(), pk=number, user=request.user)
+    return found

@@ -21,4 +21,5 @@ project = [
     path("members/<id:member>/deactivate/", members.deactivate, name="deactivate"),
     path("audit-trail/", members.audit_trail, name="audit_trail"),
     path("jobs/<id:number>/", jobs.job, name="job"),
+    path("jobs/<id:number>/cancel/", jobs.cancel, name="cancel_job"),
 ]
