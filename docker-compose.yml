@@ -6,11 +6,13 @@ x-goldgate: &goldgate
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
-  environment:
+  environment: &environment
     DATABASE_URL: postgresql://goldgate@postgres:5432/goldgate
     PGPASSFILE: /var/lib/goldgate/pgpass
     REDIS_URL: redis://redis:6379/0
     GOLDGATE_URL: ${GOLDGATE_URL:-}
+    GOLDGATE_ENDPOINT_HOSTS: ${GOLDGATE_ENDPOINT_HOSTS:-}
+    GOLDGATE_ENDPOINT_SECONDS: ${GOLDGATE_ENDPOINT_SECONDS:-}
   volumes:
     - home:/var/lib/goldgate
   depends_on:
@@ -42,7 +44,10 @@ services:
   worker:
     <<: *goldgate
     command: [goldgate, worker]
-    networks: [private]
+    environment:
+      <<: *environment
+      GOLDGATE_ENDPOINT_KEYS: ${GOLDGATE_ENDPOINT_KEYS:-}
+    networks: [default, private] # The default network is its way out to endpoints.
     healthcheck:
       test: [CMD, goldgate, worker, --check]
       interval: 30s

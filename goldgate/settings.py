@@ -72,8 +72,16 @@ JOB_BODIES = {
     "freeze": "labeling.actions.freezing.freeze_gold_set",
     "export": "labeling.actions.exporting.export_archive",
     "evaluate": "evaluation.actions.runs.evaluate",
+    "call_endpoint": "evaluation.actions.endpoint_calls.call_endpoint",
 }
 AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"
+
+# Endpoints. Their hosts and keys are read in `evaluation.endpoints.hosts`, so that no key is ever a setting.
+
+_time_limit = os.environ.get("GOLDGATE_ENDPOINT_SECONDS") or "30"
+if not (_time_limit.isdecimal() and int(_time_limit)):
+    raise ImproperlyConfigured("GOLDGATE_ENDPOINT_SECONDS must be a whole number of seconds, 1 or more.")
+ENDPOINT_TIME_LIMIT = int(_time_limit)
 
 # The web application
 

@@ -27,6 +27,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Endpoint',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('name', models.CharField(max_length=120)),
+                ('version', models.CharField(max_length=80)),
+                ('kind', models.CharField(max_length=20)),
+                ('url', models.TextField()),
+                ('model', models.TextField()),
+                ('parameters', workspace.fields.CanonicalJSON()),
+                ('concurrency', models.PositiveSmallIntegerField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='endpoints', to='workspace.project')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='CallSeries',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('split', models.CharField(max_length=4)),
+                ('repeated', models.PositiveIntegerField(default=0)),
+                ('gold_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='labeling.goldset')),
+                ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='workspace.job')),
+                ('endpoint', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='series', to='evaluation.endpoint')),
+            ],
+        ),
+        migrations.CreateModel(
             name='PlanVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -46,6 +74,8 @@ class Migration(migrations.Migration):
                 ('split', models.CharField(max_length=4)),
                 ('attempt', models.PositiveIntegerField(null=True)),
                 ('attempt_key', models.CharField(max_length=64)),
+                ('looks', workspace.fields.CanonicalJSON(default=list)),
+                ('fallback_answers', workspace.fields.CanonicalJSON(default=dict)),
                 ('verdict', models.CharField(max_length=12)),
                 ('scorecard', workspace.fields.CanonicalJSON()),
                 ('at', models.DateTimeField(auto_now_add=True)),
@@ -56,9 +86,29 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
+        migrations.CreateModel(
+            name='Call',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=255)),
+                ('outcome', workspace.fields.CanonicalJSON()),
+                ('series', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='evaluation.callseries')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('series', 'key'), name='one_call_per_ticket')],
+            },
+        ),
         migrations.AddConstraint(
             model_name='candidate',
             constraint=models.UniqueConstraint(fields=('project', 'digest'), name='one_candidate_per_file'),
+        ),
+        migrations.AddConstraint(
+            model_name='endpoint',
+            constraint=models.UniqueConstraint(fields=('project', 'number'), name='one_endpoint_per_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='endpoint',
+            constraint=models.UniqueConstraint(fields=('project', 'name', 'version'), name='one_endpoint_per_version'),
         ),
         migrations.AddConstraint(
             model_name='planversion',

@@ -1,3 +1,4 @@
+from evaluation.models.endpoints import Call, CallSeries, Endpoint
 from evaluation.models.runs import Candidate, PlanVersion, Run
 
-__all__ = ["Candidate", "PlanVersion", "Run"]
+__all__ = ["Call", "CallSeries", "Candidate", "Endpoint", "PlanVersion", "Run"]

@@ -7,8 +7,10 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from evaluation.actions.endpoints import request_endpoint_run
 from evaluation.actions.runs import request_run
 from evaluation.models import Candidate
+from evaluation.queries.endpoints import listed_endpoints
 from evaluation.queries.history import commitment
 from evaluation.queries.runs import stored_candidates
 from labeling.goldset.digest import DEV, TEST
@@ -45,27 +47,34 @@ def new_run(request: ProjectRequest) -> HttpResponse:
     if not sets or not plans:
         return render(request, "evaluation/new_run.html", {"gold": bool(sets), "plan": bool(plans)})
     candidates = {str(candidate.pk): candidate for candidate in stored_candidates(project)}
+    endpoints = {f"endpoint-{endpoint.number}": endpoint for endpoint in listed_endpoints(project)}
 
     asked = request.POST or request.GET
     gold, plan = _chosen(sets, asked.get("gold_set")), _chosen(plans, asked.get("plan"))
     initial = {
         "gold_set": gold.number,
         "plan": plan.number,
-        "candidate": asked.get("candidate"),
+        "candidate": f"endpoint-{asked['endpoint']}" if "endpoint" in asked else asked.get("candidate"),
         "split": DEV if gold.facts[DEV] and asked.get("split") != TEST else TEST,
     }
     form = RunForm(*posted(request), initial=initial)
     form.choices("gold_set", [(number, each.name) for number, each in sets.items()])
     form.choices("plan", [(number, each.title) for number, each in plans.items()])
-    form.choices("candidate", [("", "A new predictions file"), *((pk, _title(c)) for pk, c in candidates.items())])
+    groups = {
+        "Call an endpoint": [(key, endpoint.title) for key, endpoint in endpoints.items()],
+        "Score earlier answers again": [(pk, _title(candidate)) for pk, candidate in candidates.items()],
+    }
+    form.choices("candidate", [("", "A new predictions file"), *(group for group in groups.items() if group[1])])
 
     def start(data: dict[str, Any]) -> HttpResponse:
+        if endpoint := endpoints.get(data["candidate"]):
+            return go(request, "job", request_endpoint_run(request.user, gold, plan, data["split"], endpoint).pk)
         if not data["candidate"] and not data["file"]:
-            raise Invalid("Choose a predictions file, or a candidate that was run before.")
+            raise Invalid("Choose a predictions file, an endpoint or a candidate that was run before.")
         predictions = candidates.get(data["candidate"]) or (data["file"].name, data["file"])
         return go(request, "job", request_run(request.user, gold, plan, data["split"], predictions, data["name"]).pk)
 
-    context = {"form": form, "gold": gold, "plan": plan, "stored": bool(candidates)}
+    context = {"form": form, "gold": gold, "plan": plan, "stored": bool(candidates or endpoints)}
     return form.submit(start) or render(
         request, "evaluation/new_run.html", context | {"commitment": commitment(gold, plan)}
     )

@@ -1,3 +1,3 @@
-from evaluation.web import plans, runs
+from evaluation.web import endpoints, plans, runs
 
-project = [*plans.routes, *runs.routes]
+project = [*endpoints.routes, *plans.routes, *runs.routes]

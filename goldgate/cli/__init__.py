@@ -9,7 +9,7 @@ import os
 
 import click
 
-from goldgate.cli import gold_sets, labeling, projects, serving
+from goldgate.cli import endpoints, gold_sets, labeling, projects, serving
 from goldgate.cli.output import Goldgate
 
 
@@ -27,5 +27,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (*serving.COMMANDS, *projects.COMMANDS, *labeling.COMMANDS, *gold_sets.COMMANDS):
+for command in (*serving.COMMANDS, *projects.COMMANDS, *labeling.COMMANDS, *gold_sets.COMMANDS, *endpoints.COMMANDS):
     main.add_command(command)

@@ -28,7 +28,9 @@ class Stack:
             "0.0.0.0": "127.0.0.1",
             "@postgres:": "@127.0.0.1:",
             "//redis:": "//127.0.0.1:",
-            "${GOLDGATE_URL:-}": "",
+            **{
+                f"${{GOLDGATE_{name}:-}}": "" for name in ("URL", "ENDPOINT_HOSTS", "ENDPOINT_KEYS", "ENDPOINT_SECONDS")
+            },
             "8000": str(web),
             "5432": str(postgres.port),
             "6379": str(redis),

@@ -42,6 +42,8 @@ class World(Team):
             Card.from_data(CARD | {"task": f"A draft about {secret}."}),
             Card.from_data(CARD).digest(),
         )
+        endpoint = {"name": secret, "version": "1", "kind": "json", "url": "https://models.example.com/"}
+        self.project.endpoints.create(number=1, parameters={}, concurrency=1, **endpoint)
 
         self.start_round()
         while leases := self.leases(self.b):
@@ -71,5 +73,6 @@ class World(Team):
             "member": self.project.members.get(user=self.b).pk,
             "job": job.pk,
             "job.number": job.pk,
+            "cancel_job.number": job.pk,
             **dict.fromkeys(["ticket", "ticket.number", "make_example.number"], ticket),
         }
