@@ -1,6 +1,7 @@
 """The changes to a plan that make passing easier, which is hindsight once a test result has been seen."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +25,19 @@ def weakenings(earlier: Plan, later: Plan, card: Card) -> list[str]:
         found.append(
             f"The planned attempts went down from {earlier.attempts} to {later.attempts}, which narrows the intervals."
         )
+    if earlier.deadline_ms and (later.deadline_ms or math.inf) > earlier.deadline_ms:
+        change = f"extended to {later.deadline_ms:,g} ms" if later.deadline_ms else "removed"
+        found.append(f"The deadline of {earlier.deadline_ms:,g} ms was {change}.")
     turned_to_wilson = later.proportions == "wilson" != earlier.proportions
     if turned_to_wilson and any(METRICS[criterion.metric].proportion for criterion in earlier.criteria):
         found.append("The plan changed to Wilson's intervals, which are easier to pass.")
     return found
+
+
+def new_baselines(earlier: Iterable[Plan], later: Plan) -> list[str]:
+    """The names of those that no earlier plan had. They make no plan easier, but each is another look at the test."""
+    known = {rung.definition for plan in earlier for rung in plan.ladder}
+    return [rung.name for rung in later.ladder if known and rung.definition not in known]
 
 
 def _weaker_criteria(earlier: Plan, later: Plan, card: Card) -> Iterator[str]:

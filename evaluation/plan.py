@@ -1,13 +1,15 @@
 """The acceptance plan: what a candidate must achieve, and what happens then."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from evaluation.baselines.kinds import AnyBaseline
+from evaluation.baselines.ladder import Rung, ladder_problems, rungs
 from evaluation.costs import Costs
 from evaluation.criteria import Criterion
-from evaluation.plan_fields import Amount, find_question, number, unknown_question
+from evaluation.plan_fields import Amount, find_question, number, suggestion, unknown_question
 from evaluation.scoring.measurement import Proportions
 from evaluation.scoring.metrics import METRICS
 from labeling.card import Card, Key, Question, spelling
@@ -15,18 +17,20 @@ from workspace.documents import Document, Part
 from workspace.errors import Invalid, Problem
 
 MOST_ATTEMPTS = 100
+MOST_BASELINES = 20
+LEAST_COST: Final = "least_cost"
 
 
 def _threshold(written: Any) -> float | str | None:
     word = spelling(str(written))
-    if word in ("tune", ""):
+    if word in ("tune", LEAST_COST, ""):
         return word or None
     try:
         if (value := number(written, percent_allowed=True)) <= 1:
             return value
     except ValueError:
         pass
-    raise ValueError("A threshold is a confidence between 0 and 1, or “tune”. Leave it out for none.")
+    raise ValueError("A threshold is a confidence between 0 and 1, “tune” or “least_cost”. Leave it out for none.")
 
 
 def _unless_blank(fields: Any) -> Any:
@@ -35,7 +39,7 @@ def _unless_blank(fields: Any) -> Any:
     return None if is_blank else fields
 
 
-Threshold = Annotated[float | Literal["tune"] | None, BeforeValidator(_threshold)]
+Threshold = Annotated[float | Literal["tune", "least_cost"] | None, BeforeValidator(_threshold)]
 OptionalCosts = Annotated[Costs | None, BeforeValidator(_unless_blank)]
 
 
@@ -51,6 +55,7 @@ class Plan(Document):
     threshold: Threshold = None
     costs: OptionalCosts = None
     questions: dict[Key, QuestionPlan] = Field(default_factory=dict)
+    baselines: tuple[AnyBaseline, ...] = ()
     deadline_ms: Annotated[Amount, Field(gt=0)] | None = None
     fallback: str = ""  # the name of a baseline; manual triage when empty
     criteria: tuple[Criterion, ...]
@@ -69,12 +74,28 @@ class Plan(Document):
             raise ValueError("A plan needs at least one criterion.")
         if len(set(map(spelling, self.questions))) < len(self.questions):
             raise ValueError("A question is listed twice under “questions”.")
+        if len(self.baselines) > MOST_BASELINES:
+            raise ValueError(f"A plan may list at most {MOST_BASELINES} baselines.")
+        if self.fallback and spelling(self.fallback) not in rungs(self.baselines):
+            hint = suggestion(self.fallback, [rung.name for rung in self.ladder])
+            raise ValueError(f"The fallback “{self.fallback}” is not the name of a baseline.{hint}")
         return self
 
     @property
     def tunes(self) -> bool:
         """Whether a run needs the candidate's answers on dev."""
         return "tune" in (self.threshold, *(own.threshold for own in self.questions.values()))
+
+    @property
+    def ladder(self) -> list[Rung]:
+        return list(rungs(self.baselines).values())
+
+    @property
+    def falls_back_to(self) -> Rung:
+        return rungs(self.baselines).get(spelling(self.fallback), self.ladder[0])
+
+    def needs_confidence(self, card: Card) -> bool:
+        return any(self.for_question(question).threshold for question in card.questions)
 
     def for_question(self, question: Question) -> QuestionPlan:
         """The question's own threshold and costs, and the plan's where it has none."""
@@ -100,6 +121,9 @@ class Plan(Document):
                 yield from own.costs.problems(card, question)
             elif own.threshold == "tune":
                 yield f"The threshold of “{question.key}” is tuned for the lowest cost, so it needs costs."
+            elif own.threshold == LEAST_COST:
+                yield f"“{question.key}” takes the answer of least expected cost, so it needs costs."
+        yield from ladder_problems(self.baselines, card)
         for position, criterion in enumerate(self.criteria, 1):
             problems = list(criterion.problems(card))
             if not problems and METRICS[criterion.metric].needs == "costs":

@@ -3,12 +3,14 @@
 from decimal import Decimal
 from typing import Any
 
+from evaluation.baselines.base import Baseline
 from evaluation.criteria import Criterion
 from evaluation.plan import Plan, QuestionPlan
 from evaluation.plan_fields import find_question
 from evaluation.scoring import slices
 from evaluation.scoring.metrics import METRICS
-from labeling.card import Card
+from labeling.card import OUT_OF_SCOPE, Card
+from workspace.errors import Invalid, Problem
 from workspace.form_documents import Fields, mapping, rows, text
 
 _TARGETS = ("at_least", "at_most")
@@ -30,13 +32,20 @@ def starting_plan(card: Card) -> Plan:
 def as_form(plan: Plan, card: Card) -> Fields:
     own = {_question_key(card, written): _pricing_as_form(part) for written, part in plan.questions.items()}
     criteria = [_criterion_as_form(criterion, card) for criterion in plan.criteria]
-    return plan.model_dump(mode="json") | _pricing_as_form(plan) | {"criteria": criteria, "questions": own}
+    delivery = {
+        "baselines": [_baseline_as_form(baseline, card) for baseline in plan.baselines],
+        "deadline_ms": _typed(plan.deadline_ms) if plan.deadline_ms else "",
+    }
+    return plan.model_dump(mode="json") | _pricing_as_form(plan) | delivery | {"criteria": criteria, "questions": own}
 
 
 def from_form(form: Fields) -> Plan:
     """Uses `form` up."""
     for criterion in rows(form, "criteria"):
         _read_criterion(criterion)
+    for position, baseline in enumerate(rows(form, "baselines"), 1):
+        if "mapping" in baseline:
+            baseline["mapping"] = _read_mapping(rows(baseline, "mapping"), position)
     own = {key: _read_pricing(mapping(part)) for key, part in mapping(form.get("questions", {})).items()}
     return Plan.from_data(_read_pricing(form) | {"questions": {key: part for key, part in own.items() if part}})
 
@@ -68,6 +77,22 @@ def _read_criterion(form: Fields) -> None:
             form[end] = text(form, end).removesuffix("%") + "%"
 
 
+def _baseline_as_form(baseline: Baseline, card: Card) -> Fields:
+    form = baseline.model_dump(mode="json", exclude_defaults=True)
+    for rule in form.get("rules", ()):
+        rule["keywords"] = ", ".join(rule.get("keywords", ()))
+    form["mapping"] = [{"value": key, "label": label or OUT_OF_SCOPE} for key, label in form.get("mapping", {}).items()]
+    return form | {"question": _question_key(card, baseline.question)}
+
+
+def _read_mapping(typed: list[Fields], position: int) -> dict[str, str]:
+    mapped = {text(row, "value"): text(row, "label") for row in typed}
+    if len(mapped) < len(typed) or not all([*mapped, *mapped.values()]):
+        problem = Problem(f"baselines › {position} › mapping: Give each value once, and choose a label for it.")
+        raise Invalid("The plan is not valid.", [problem])
+    return mapped
+
+
 def _pricing_as_form(part: Plan | QuestionPlan) -> Fields:
     form: dict[str, Any] = {"abstaining": part.threshold or "", "threshold": "", "priced": "yes" if part.costs else ""}
     if isinstance(part.threshold, float):
@@ -79,7 +104,7 @@ def _read_pricing(form: Fields) -> Fields:
     abstaining = form.pop("abstaining", "")
     if abstaining:
         # An empty number must be refused, and not read as no threshold.
-        form["threshold"] = "tune" if abstaining == "tune" else text(form, "threshold") or "missing"
+        form["threshold"] = (text(form, "threshold") or "missing") if abstaining == "below" else abstaining
     if form.pop("priced", ""):
         costs = mapping(form.setdefault("costs", {}))
         costs["call"] = costs.get("call") or "0"  # likewise for costs that are all empty

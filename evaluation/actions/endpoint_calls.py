@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from evaluation.actions.runs import judge, splits_to_answer
+from evaluation.actions.runs import judge
 from evaluation.endpoints.caller import Caller
 from evaluation.endpoints.outcomes import Message, Outcome
 from evaluation.endpoints.predictions import as_predictions
@@ -17,6 +17,7 @@ from evaluation.endpoints.schedule import EndpointDown, call_each, probe
 from evaluation.models import Call, CallSeries, Endpoint, PlanVersion
 from evaluation.predictions import Predictions
 from evaluation.queries.endpoints import unscored_series
+from evaluation.queries.gold_split import splits_to_answer
 from labeling.actions.exporting import put_to_use
 from labeling.card import OUT_OF_SCOPE
 from labeling.models import GoldSet
@@ -50,7 +51,11 @@ def call_endpoint(claim: Claim) -> None:
         if done < len(tickets):
             claim.give_way()
             return
-    judge(claim, gold, version, split, _predictions(series, tickets), endpoint.title)
+    try:
+        judge(claim, gold, version, split, _predictions(series, tickets), endpoint.title)
+    except Invalid as refusal:
+        refusal.message += " The answers are kept for another plan. If you change the endpoint, register a new version."
+        raise
     series.delete()
 
 

@@ -87,6 +87,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='DecisionRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('content', workspace.fields.CanonicalJSON()),
+                ('digest', models.CharField(max_length=64)),
+                ('copy', workspace.fields.CanonicalJSON()),
+                ('copy_digest', models.CharField(max_length=64)),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='records', to='workspace.project')),
+                ('signed_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('run', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='records', to='evaluation.run')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Call',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -121,5 +135,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='run',
             constraint=models.UniqueConstraint(fields=('project', 'number'), name='one_run_per_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='decisionrecord',
+            constraint=models.UniqueConstraint(fields=('project', 'number'), name='one_record_per_number'),
         ),
     ]

@@ -54,6 +54,9 @@ class Run(models.Model):
     split = models.CharField(max_length=4)
     attempt = models.PositiveIntegerField(null=True)  # None on dev
     attempt_key = models.CharField(max_length=64)  # equal for runs that are the same attempt
+    looks = CanonicalJSON(default=list)  # a `Look` for each baseline; none on dev
+    # By question, for the tickets that fell back, so that listing them need not train or read anything again.
+    fallback_answers = CanonicalJSON(default=dict)
     verdict = models.CharField(max_length=12)
     scorecard = CanonicalJSON()
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -12,7 +12,7 @@ import numpy as np
 
 from evaluation.models import Run
 from evaluation.queries.runs import criterion_quantities
-from evaluation.scoring.measurement import ALL
+from evaluation.scoring.measurement import ALL, Quantity
 from evaluation.scoring.slices import GOLD_LABEL, parts
 from labeling.goldset.digest import DEV
 from workspace.access import LEADS, SUBMITTERS
@@ -43,18 +43,45 @@ def disclosed(run: Run, role: Role) -> Json:
         rows[row["question"]].append(row)
     hidden = {each["key"]: _hidden_slices(each, rows[each["key"]]) for each in scorecard["questions"]}
 
+    quantities = criterion_quantities(run)
+    return (
+        scorecard
+        | _findings(scorecard, quantities, hidden)
+        | {
+            "slices": [row for row in scorecard["slices"] if row["slice"] not in hidden[row["question"]]],
+            "questions": [_without(each, rows[each["key"]][0], hidden[each["key"]]) for each in scorecard["questions"]],
+            "baselines": [_baseline(each, quantities, hidden) for each in scorecard["baselines"]],
+        }
+    )
+
+
+def _findings(judged: Json, quantities: list[Quantity], hidden: Mapping[str, set[str]]) -> Json:
+    """The criteria of the candidate or of a baseline, and the reason, which quotes one of them."""
     criteria, quotable = [], True
-    for found, quantity in zip(scorecard["criteria"], criterion_quantities(run), strict=True):
+    for found, quantity in zip(judged["criteria"], quantities, strict=True):
         touched = {quantity.slice, *map(_slice_of, (quantity.label, quantity.truth, quantity.answer))}
-        secret = _is_small(found["denominator"]) or touched & hidden.get(quantity.question or "", set())
+        secret = found and (_is_small(found["denominator"]) or touched & hidden.get(quantity.question or "", set()))
         criteria.append(found | _NO_FIGURES if secret else found)
         quotable &= not secret or found["verdict"] == "PASS"
-    return scorecard | {
-        "reason": scorecard["reason"] if quotable else scorecard["reason"].partition(":")[0] + ".",
-        "criteria": criteria,
-        "slices": [row for row in scorecard["slices"] if row["slice"] not in hidden[row["question"]]],
-        "questions": [_without(each, hidden[each["key"]]) for each in scorecard["questions"]],
-    }
+    return {"criteria": criteria, "reason": judged["reason"] if quotable else judged["reason"].partition(":")[0] + "."}
+
+
+def _baseline(baseline: Json, quantities: list[Quantity], hidden: Mapping[str, set[str]]) -> Json:
+    """Anyone who reads the plan can work out a baseline's answers, so its counts tell as much as a candidate's.
+
+    Its slices are not counted, so none of them is known to be large enough.
+    """
+    if not baseline["verdict"]:
+        return baseline
+    own, questions = {}, []
+    for each in baseline["questions"]:
+        key, given = each["key"], {_slice_of(row["label"]): row["count"] for row in each["given"]}
+        own[key] = hidden[key] | {name for name, count in given.items() if _is_small(count)}
+        own[key] |= {quantity.slice for quantity in quantities} - {ALL}
+        if given and given.keys() <= own[key]:
+            own[key].add(ALL)
+        questions.append({"key": key, "withheld": True} if ALL in own[key] else each | {"given": None})
+    return baseline | _findings(baseline, quantities, own) | {"questions": questions}
 
 
 def _slice_of(label: str | None) -> str:
@@ -95,16 +122,19 @@ def _too_small(column: Mapping[str, Sizes], whole: Sizes) -> set[str]:
     return hidden
 
 
-def _without(question: Json, hidden: set[str]) -> Json:
+def _without(question: Json, whole: Json, hidden: set[str]) -> Json:
     def shown(*labels: str | None) -> bool:
         return hidden.isdisjoint(map(_slice_of, labels))
 
     def measured(figures: Json) -> Json:
         return figures | _NO_FIGURES if ALL in hidden or _is_small(figures["denominator"]) else figures
 
-    cost = question["cost"]
+    cost, fallback_wrong = question["cost"], question["fallback_wrong"]
+    if ALL in hidden or _is_small(whole["fallback_answered"]):
+        cost, fallback_wrong = cost and cost | {"own": None, "of_fallback": None}, None
     return question | {
         "withheld": len(hidden),
+        "fallback_wrong": fallback_wrong,
         "metrics": [measured(metric) for metric in question["metrics"]],
         "labels": [
             row | {"precision": measured(row["precision"])} for row in question["labels"] if shown(row["label"])

@@ -6,11 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 import orjson
+from django.db.models import QuerySet
 
+from evaluation.plan import Plan
 from evaluation.scoring.inputs import NO_LABEL, Split
 from labeling.card import OUT_OF_SCOPE
-from labeling.goldset.digest import SPLITS, GoldRow
-from labeling.models import GoldSet
+from labeling.goldset.digest import DEV, SPLITS, TEST, GoldRow
+from labeling.models import GoldSet, GoldTicket
 from labeling.queries.gold_sets import verified_rows
 from labeling.settling import MACHINE_MADE
 from workspace import sql
@@ -33,11 +35,15 @@ def load_splits(gold: GoldSet) -> dict[str, GoldSplit]:
 
 def read_split(gold: GoldSet, split: str) -> GoldSplit:
     """For looking into a finished run. It reads no text, so it cannot check the digest."""
-    stored = gold.tickets.filter(split=split).order_by("pk").values_list("key", "labels", "slices", "source", "several")
+    return split_of(gold, gold.tickets.filter(split=split).order_by("pk"))
+
+
+def split_of(gold: GoldSet, tickets: QuerySet[GoldTicket]) -> GoldSplit:
+    stored = tickets.values_list("key", "split", "labels", "slices", "source", "several")
     parse = lru_cache(4096)(orjson.loads)
     rows = [
         GoldRow(key, "", "", split, parse(labels), parse(slices), source, parse(several))
-        for key, labels, slices, source, several in sql.raw_rows(stored)
+        for key, split, labels, slices, source, several in sql.raw_rows(stored)
     ]
     return GoldSplit([row.key for row in rows], _split(gold, rows))
 
@@ -51,6 +57,11 @@ def _split(gold: GoldSet, rows: list[GoldRow]) -> Split:
         several[question.key] = np.array([question.key in row.several for row in rows], dtype=bool)
     columns = {name: [row.slices[name] for row in rows] for name in gold.facts["slice_columns"]}
     return Split(labels, columns, [row.source for row in rows], several)
+
+
+def splits_to_answer(gold: GoldSet, plan: Plan, split: str) -> tuple[str, ...]:
+    """The splits on which a run needs the candidate's answers."""
+    return (DEV, TEST) if split == TEST and plan.tunes and gold.facts[DEV] else (split,)
 
 
 def gold_caveats(gold: GoldSet, split: str) -> Iterator[str]:

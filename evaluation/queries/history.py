@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from evaluation.hindsight import weakenings
+from evaluation.hindsight import new_baselines, weakenings
+from evaluation.looks import Look, attempts_used
 from evaluation.models import PlanVersion, Run
 from evaluation.queries.gold_split import gold_caveats
 from evaluation.scoring.attempts import risk_warning
@@ -23,13 +24,16 @@ class Commitment:
     planned: int
     risk: str | None
     caveats: list[str]
+    new_baselines: list[str]  # each uses an attempt of its own
 
 
 def commitment(gold: GoldSet, version: PlanVersion) -> Commitment:
     earlier = earlier_test_runs(gold)
     attempt, planned = attempt_number(earlier), version.plan.attempts
     caveats = [*gold_caveats(gold, TEST), *hindsight(earlier, gold, version)]
-    return Commitment(attempt, planned, risk_warning(planned, attempt), caveats)
+    tested = PlanVersion.objects.filter(pk__in=earlier.values("plan"))
+    new = new_baselines([each.plan for each in tested], version.plan)
+    return Commitment(attempt, planned, risk_warning(planned, attempt + len(new)), caveats, new)
 
 
 def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
@@ -42,7 +46,11 @@ def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
 def attempt_number(earlier: QuerySet[Run], key: str = "") -> int:
     """A repeat keeps the number that it had. Without a key, the number that new predictions would get."""
     used = dict(earlier.order_by("-number").values_list("attempt_key", "attempt"))
-    return used.get(key) or len(used) + 1
+    return used.get(key) or len(used) + attempts_used(earlier_looks(earlier)) + 1
+
+
+def earlier_looks(earlier: QuerySet[Run]) -> list[Look]:
+    return [Look(**look) for looks in earlier.order_by("number").values_list("looks", flat=True) for look in looks]
 
 
 def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from evaluation.hindsight import weakenings
+from evaluation.hindsight import new_baselines, weakenings
 from evaluation.models import PlanVersion
 from evaluation.plan import Plan
 from labeling.card import Card
@@ -24,6 +24,11 @@ def foreseen_hindsight(project: Project, plan: Plan, card: Card) -> list[str]:
         for earlier in tested_plans(project)
         for change in weakenings(earlier.plan, plan, card)
     ]
+
+
+def foreseen_looks(project: Project, plan: Plan) -> list[str]:
+    """The baselines that would each use an attempt on the test tickets that have been scored."""
+    return new_baselines([earlier.plan for earlier in tested_plans(project)], plan)
 
 
 def slice_suggestions(project: Project) -> dict[str, list[str]]:

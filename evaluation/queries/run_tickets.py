@@ -8,13 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.models import Run
-from evaluation.predictions import Predictions
-from evaluation.queries.gold_split import read_split
+from evaluation.queries.replay import replay
 from evaluation.scoring import slices
-from evaluation.scoring.attempts import RISK
 from evaluation.scoring.measurement import ALL
-from evaluation.scoring.outcomes import ABSTAINED, CORRECT, WRONG, Outcomes
-from evaluation.scoring.scorer import Scorer
+from evaluation.scoring.outcomes import ABSTAINED, CORRECT, VIOLATION, WRONG, Outcomes
 from workspace.errors import NotFound
 
 # How each outcome is named on the page, and which tickets have it.
@@ -26,8 +23,10 @@ OUTCOMES: dict[str, tuple[str, Callable[[Outcomes], NDArray[np.bool_]]]] = {
     "answered": ("Answered", lambda o: o.kinds != ABSTAINED),
     "routed": ("Correct or abstained", lambda o: o.kinds != WRONG),
     "accurate": ("Correct, or out of scope and abstained", lambda o: o.answer == o.truth),
+    "violation": ("Violations", lambda o: o.violated),
     "in_scope": ("In scope", lambda o: o.truth != len(o.classes) - 1),
 }
+CANDIDATE, FALLBACK = "candidate", "fallback"
 _KINDS = {CORRECT: "correct", WRONG: "wrong", ABSTAINED: "abstained"}
 
 
@@ -41,13 +40,16 @@ class Selection:
     answer: str = ""
     either: str = ""  # a label that is the truth or the answer, which is what its F1 counts
     outcome: str = ""
+    by: str = ""  # CANDIDATE or FALLBACK: whose answer was delivered
 
 
 class Scored(NamedTuple):
     key: str
     kind: str
     truth: str
-    answer: str  # what the candidate wrote, even if the threshold then made it abstain; empty if it wrote none
+    answer: str  # as it was scored; empty for an abstention
+    written: str  # what the candidate wrote, if a threshold, the expected costs or the fallback replaced it
+    fell_back: bool
     confidence: float | None
 
 
@@ -55,20 +57,21 @@ def scored_tickets(run: Run, selection: Selection) -> list[Scored]:
     """In order of id, with labels by their titles."""
     card = run.gold_set.card.card
     question = card.question(selection.question)
-    gold = read_split(run.gold_set, run.split)
-    answers = Predictions.from_bytes(bytes(run.candidate.predictions)).answers_for(gold.keys, card)
-    thresholds = {each["key"]: each["threshold"] for each in run.scorecard["questions"]}
-    scorer = Scorer(card, run.plan.plan, gold.split, answers, thresholds=thresholds, tail=RISK, seed=0)
+    gold, answers, scorer = replay(run)
     outcomes = scorer.outcomes[question.key]
     chosen = np.flatnonzero(_matches(selection, outcomes, scorer.columns[question.key]))
 
     titles = list(question.titles.values())
-    written = [*titles[:-1], ""]
+    answer_titles = np.array([*titles[:-1], "", VIOLATION, ""], dtype=object)
+    delivered, written = answer_titles[outcomes.answer], answer_titles[answers.labels[question.key]]
     confidence = answers.confidence.get(question.key, np.full(outcomes.total, np.nan))
-    columns = (outcomes.kinds, outcomes.truth, answers.labels[question.key], confidence)
+    replaced = np.where(written == delivered, "", written)
+    columns = (outcomes.kinds, outcomes.truth, delivered, replaced, outcomes.fell_back, confidence)
     return [
-        Scored(gold.keys[position], _KINDS[kind], titles[truth], written[answer], None if np.isnan(sure) else sure)
-        for position, kind, truth, answer, sure in zip(chosen, *(c[chosen].tolist() for c in columns), strict=True)
+        Scored(gold.keys[position], _KINDS[kind], titles[truth], answer, wrote, fell, None if np.isnan(sure) else sure)
+        for position, kind, truth, answer, wrote, fell, sure in zip(
+            chosen, *(column[chosen].tolist() for column in columns), strict=True
+        )
     ]
 
 
@@ -78,6 +81,8 @@ def _matches(selection: Selection, outcomes: Outcomes, columns: dict[str, slices
         matches = OUTCOMES[selection.outcome][1](outcomes)
         if column:
             matches &= columns[column].has(value)
+        if selection.by:
+            matches = matches & (outcomes.fell_back == {CANDIDATE: False, FALLBACK: True}[selection.by])
         for label, sides in (
             (selection.truth, [outcomes.truth]),
             (selection.answer, [outcomes.answer]),

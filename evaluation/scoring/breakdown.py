@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from evaluation.costs import Costs
-from evaluation.scoring.cost import cost_by_truth
+from evaluation.scoring.cost import cost_by_truth, paid
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.outcomes import VIOLATION, WRONG
 from evaluation.scoring.scorer import Scorer
 from labeling.card import OUT_OF_SCOPE, Question
 
@@ -18,7 +19,7 @@ BY_LABEL = ("precision", "recall", "f1")
 def breakdown(scorer: Scorer, question: Question, threshold: float | None, costs: Costs | None) -> dict[str, Any]:
     outcomes = scorer.outcomes[question.key]
     keys = list(outcomes.classes)
-    answers = [*question.label_keys, None]
+    answers = [*question.label_keys, None, VIOLATION]
     cells = outcomes.cells
 
     def measured(metric: str, label: str = "") -> dict[str, Any]:
@@ -32,10 +33,14 @@ def breakdown(scorer: Scorer, question: Question, threshold: float | None, costs
     if costs:
         shares = sorted(zip(keys, cost_by_truth(outcomes).tolist(), strict=True), key=lambda pair: -pair[1])
         sources = [described(key) | {"per_ticket": share} for key, share in shares if share]
-        cost = measured("cost") | {"unit": costs.unit, "sources": sources}
+        parts = {"own": paid(outcomes)[~outcomes.fell_back], "of_fallback": paid(outcomes)[outcomes.fell_back]}
+        means = {name: float(prices.mean()) if len(prices) else None for name, prices in parts.items()}
+        cost = measured("cost") | means | {"unit": costs.unit, "sources": sources}
     return {
         "key": question.key,
         "threshold": threshold,
+        "violations": int(outcomes.violated.sum()),
+        "fallback_wrong": int((outcomes.fell_back & (outcomes.kinds == WRONG)).sum()),
         "metrics": [
             {"metric": name, "title": METRICS[name].title, "unit": METRICS[name].unit, **measured(name)}
             for name in HEADLINE + WITH_OUT_OF_SCOPE * outcomes.split_has_out_of_scope

@@ -91,9 +91,10 @@ def _errors(outcomes: Outcomes, harm_as_truth: Floats, harm_as_answer: Floats) -
     off = cells.truth != cells.answer
     if off.sum() <= max(_CELLS_KEPT_APART, 2 * len(outcomes.classes)):
         return Cells(cells.truth[off], cells.answer[off], cells.count[off])
-    truths, answers = np.argsort(harm_as_truth, kind="stable"), np.argsort(harm_as_answer, kind="stable")
+    # A violation is a miss that is no label's false alarm, so as an answer it does no harm.
+    truths, answers = np.argsort(harm_as_truth, kind="stable"), np.argsort([*harm_as_answer, 0], kind="stable")
     misses = np.cumsum((outcomes.support - outcomes.hits)[truths])
-    false_alarms = np.cumsum((outcomes.predicted - outcomes.hits)[answers])
+    false_alarms = np.cumsum(np.append(outcomes.predicted - outcomes.hits, outcomes.violated.sum())[answers])
     edges = np.unique(np.concatenate([[0], misses, false_alarms]))
     ends = edges[1:]
     return Cells(truths[misses.searchsorted(ends)], answers[false_alarms.searchsorted(ends)], np.diff(edges))

@@ -4,14 +4,15 @@ A metric is given the outcomes of one slice, which is never empty, and knows not
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, SupportsInt
 
 from evaluation.scoring.cost import mean_cost
 from evaluation.scoring.f1 import label_f1, macro_f1, weighted_f1
 from evaluation.scoring.measurement import Measurement, Method, Quantity
-from evaluation.scoring.outcomes import WRONG, Outcomes
+from evaluation.scoring.outcomes import WRONG, Bools, Outcomes
 from labeling.stats.intervals import clopper_pearson, percentile, wilson
+from workspace.text import counted
 
 Unit = Literal["rate", "count", "cost", "ms"]
 Measure = Callable[[Outcomes, Quantity, Method], Measurement]
@@ -27,7 +28,8 @@ class Metric:
     measure: Measure
     takes: tuple[str, ...] = ()  # of QUALIFIERS; every metric also takes a question and a slice
     requires: tuple[str, ...] = ()
-    needs: Literal["costs", "latency"] | None = None
+    needs: Literal["costs", "latency", "deadline"] | None = None
+    of_calls: bool = False  # a baseline makes no call, so it is not judged on this
     per_question: bool = True
     proportion: bool = False  # whether the plan's `proportions` chooses its interval
 
@@ -56,10 +58,16 @@ def _latency(percent: int) -> Metric:
     def measure(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
         assert outcomes.latency_ms is not None
         estimate = percentile(outcomes.latency_ms, percent / 100, method.tail)
+        if outcomes.failed is not None and outcomes.failed.any():
+            never = outcomes.latency_ms[outcomes.failed].min()
+            if estimate.high is None or estimate.high >= never:
+                calls = counted(int(outcomes.failed.sum()), "call")
+                reason = f"It has no upper bound, because {calls} failed or ran out of time."
+                estimate = replace(estimate, high=None, reason=reason)
         return Measurement.of(estimate, None, outcomes.total)
 
     explanation = f"The time within which the candidate dealt with {percent}% of the tickets."
-    return Metric(f"Latency p{percent}", explanation, "ms", measure, needs="latency", per_question=False)
+    return Metric(f"Latency p{percent}", explanation, "ms", measure, needs="latency", of_calls=True, per_question=False)
 
 
 def _errors(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
@@ -70,9 +78,13 @@ def _errors(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measureme
     wrong = outcomes.kinds == WRONG
     if quantity.answer:
         wrong &= outcomes.answer == outcomes.classes[quantity.answer]
-    count = int(wrong.sum())
+    return _blocker(wrong)
+
+
+def _blocker(found: Bools) -> Measurement:
+    count = int(found.sum())
     reason = "A blocker is judged on its count, with no interval."
-    return Measurement(count, reason=reason, numerator=count, denominator=outcomes.total)
+    return Measurement(count, reason=reason, numerator=count, denominator=len(found))
 
 
 METRICS: dict[str, Metric] = {
@@ -166,4 +178,21 @@ METRICS: dict[str, Metric] = {
     "latency_p50": _latency(50),
     "latency_p95": _latency(95),
     "latency_p99": _latency(99),
+    "fallback_share": replace(
+        _proportion(
+            "Fallback share",
+            "The share of tickets whose call failed or missed the deadline, and which got the fallback's answer.",
+            lambda o, _: (o.fell_back.sum(), o.total),
+        ),
+        needs="deadline",
+        of_calls=True,
+        per_question=False,
+    ),
+    "violations": Metric(
+        "Number of violations",
+        "A blocker: a count of answers outside the label set.",
+        "count",
+        lambda outcomes, quantity, method: _blocker(outcomes.violated),
+        of_calls=True,
+    ),
 }

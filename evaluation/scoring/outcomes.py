@@ -10,8 +10,16 @@ from numpy.typing import NDArray
 from labeling.stats.dirichlet import Floats
 
 Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
 
 CORRECT, WRONG, ABSTAINED = KINDS = range(3)
+# How a scorecard writes an answer outside the label set.
+VIOLATION = "(not a label)"
+
+
+def with_violations(prices: Floats) -> Floats:
+    """Adds a column for violations. Nobody knows where such a ticket ends up, so it costs the dearest wrong answer."""
+    return np.column_stack([prices, prices[:, :-1].max(axis=1)])
 
 
 @dataclass(frozen=True)
@@ -25,18 +33,27 @@ class Cells:
 
 @dataclass(frozen=True)
 class Outcomes:
-    """The tickets of one slice. The last class is out of scope as a truth, and abstaining as an answer."""
+    """The tickets of one slice. The last class is out of scope as a truth, and abstaining as an answer.
+
+    The code after it is a violation: a wrong answer that is no label. Answers are as delivered.
+    """
 
     classes: dict[str, int]  # each gold label's code
     truth: Ints
     answer: Ints
     split_has_out_of_scope: bool
+    fell_back: Bools  # the answer is the fallback's
+    failed: Bools | None = None  # the call gave no answer at all
     prices: Floats | None = None  # by truth and answer
     latency_ms: Floats | None = None
 
-    def among(self, chosen: NDArray[np.bool_]) -> Self:
-        latency_ms = None if self.latency_ms is None else self.latency_ms[chosen]
-        return replace(self, truth=self.truth[chosen], answer=self.answer[chosen], latency_ms=latency_ms)
+    def among(self, chosen: Bools) -> Self:
+        by_ticket = {name: getattr(self, name) for name in ("truth", "answer", "fell_back", "failed", "latency_ms")}
+        return replace(self, **{name: each[chosen] for name, each in by_ticket.items() if each is not None})
+
+    @property
+    def violated(self) -> Bools:
+        return np.equal(self.answer, len(self.classes))
 
     @cached_property
     def kinds(self) -> Ints:
@@ -45,7 +62,7 @@ class Outcomes:
 
     @cached_property
     def cells(self) -> Cells:
-        size = len(self.classes)
+        size = len(self.classes) + 1
         counts = np.bincount(self.truth * size + self.answer)
         filled = np.flatnonzero(counts)
         return Cells(filled // size, filled % size, counts[filled])
@@ -56,7 +73,7 @@ class Outcomes:
 
     @cached_property
     def predicted(self) -> Ints:
-        return self._by_class(self.answer)
+        return self._by_class(self.answer[~self.violated])
 
     @cached_property
     def hits(self) -> Ints:

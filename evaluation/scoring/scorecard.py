@@ -9,16 +9,19 @@ import numpy as np
 from evaluation.plan import Plan
 from evaluation.scoring import attempts, slices
 from evaluation.scoring.breakdown import breakdown
+from evaluation.scoring.bursts import WARNING, is_bursty
+from evaluation.scoring.delivery import Fallback, waits
 from evaluation.scoring.inputs import Answers, Split
 from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.outcomes import Outcomes
 from evaluation.scoring.scorer import Scorer
 from evaluation.scoring.verdicts import Finding, Verdict, conclude
-from evaluation.scoring.wording import title
+from evaluation.scoring.wording import ticket_phrase, title
 from labeling.card import Card
 from workspace.errors import Invalid, Problem
 
 # Runs record this. Raise it with any change that gives other numbers for the same inputs.
-SCORER_VERSION = "1"
+SCORER_VERSION = "2"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Scorecard:
     criteria: list[Finding]
     slices: list[dict[str, Any]]
     questions: list[dict[str, Any]]
+    delivery: dict[str, Any] | None
+    bursts: str | None
 
     def as_json(self) -> dict[str, Any]:
         """Plain JSON. Whatever has an order is a list, because PostgreSQL reorders keys.
@@ -49,16 +54,20 @@ class Scorecard:
             action            what the plan says to do on this verdict; may be empty, and always is on dev
             criteria          [{metric, title, question, label, slice, unit, at_least, at_most, MEASURED,
                                 verdict}] in the plan's order
-            slices            [{question, slice, total, answered, abstained, wrong, correct}]; for each
-                              question `all`, the ticket columns, gold.label, gold.source and gold.issues
-            questions         [{key, threshold,
+            slices            [{question, slice, total, answered, abstained, wrong, correct, fallback,
+                                fallback_answered}]; for each question `all`, the ticket columns, gold.label,
+                              gold.source and gold.issues. total = answered + abstained + fallback
+            delivery          {fallback, deadline_ms, tickets, fell_back, failed}; null for a file without deadline
+            bursts            a sentence if slow calls came together, else null
+            questions         [{key, threshold, violations, fallback_wrong,
                                 metrics: [{metric, title, unit, MEASURED}],
                                 labels: [{label, title, support, precision, recall, f1}], each {MEASURED},
                                 confusion: [{truth, answer, count}] if count > 0; a null answer abstained,
-                                cost: null or {MEASURED, unit,
+                                cost: null or {MEASURED, unit, own, of_fallback,
                                                sources: [{label, title, support, per_ticket}]}}]
 
-        The cost's sources come dearest first, and add up to its value.
+        The cost's sources come dearest first, and add up to its value. Only the slices set the fallback's
+        tickets apart: all else is as delivered. "own" is the mean cost of the tickets that did not fall back.
         """
         criteria = [finding.as_json() for finding in self.criteria]
         return vars(self) | {"verdict": self.verdict.value, "criteria": criteria}
@@ -74,21 +83,21 @@ def score(
     attempt: int | None,
     caveats: Sequence[str],
     seed: int,
+    fallback: Fallback = None,
 ) -> Scorecard:
     """`attempt` is None on dev. Any caveat turns a PASS into INCONCLUSIVE, and leaves a FAIL alone."""
     plan.check(card)
     if lacking := [Problem(message) for message in _lacking(plan, split, answers)]:
         raise Invalid("The plan needs something that this run does not have.", lacking)
     tail = attempts.tail(plan.attempts, attempt)
-    scorer = Scorer(card, plan, split, answers, thresholds=thresholds, tail=tail, seed=seed)
+    scorer = Scorer(card, plan, split, answers, thresholds=thresholds, tail=tail, seed=seed, fallback=fallback)
 
     findings = []
     for criterion in plan.expanded_criteria(card):
         quantity = criterion.quantity(card)
         findings.append(Finding(criterion, quantity, title(quantity, card), scorer.measure(quantity)))
-    count = len(split.sources)
-    tickets = f"{count:,} {'dev' if attempt is None else 'test'} ticket{'' if count == 1 else 's'}"
-    verdict, reason = conclude(findings, caveats, tickets)
+    verdict, reason = conclude(findings, caveats, ticket_phrase(len(split.sources), attempt), "The candidate")
+    calls = next(iter(scorer.outcomes.values()))
     actions = {Verdict.PASS: plan.on_pass, Verdict.INCONCLUSIVE: plan.on_inconclusive, Verdict.FAIL: plan.on_fail}
     return Scorecard(
         verdict=verdict,
@@ -108,15 +117,33 @@ def score(
             breakdown(scorer, question, thresholds.get(question.key), plan.for_question(question).costs)
             for question in card.questions
         ],
+        delivery=_delivery(plan, calls),
+        bursts=WARNING if calls.latency_ms is not None and is_bursty(calls.latency_ms, calls.fell_back) else None,
     )
 
 
+def _delivery(plan: Plan, calls: Outcomes) -> dict[str, Any] | None:
+    if calls.failed is None and not plan.deadline_ms:
+        return None
+    return {
+        "fallback": plan.falls_back_to.name,
+        "deadline_ms": plan.deadline_ms,
+        "tickets": calls.total,
+        "fell_back": int(calls.fell_back.sum()),
+        "failed": 0 if calls.failed is None else int(calls.failed.sum()),
+    }
+
+
 def _lacking(plan: Plan, split: Split, answers: Answers) -> Iterator[str]:
-    if any(METRICS[criterion.metric].needs == "latency" for criterion in plan.criteria):
-        if answers.latency_ms is None:
-            yield "The plan judges latency, and the predictions have no “latency_ms” column."
-        elif missing := int(np.isnan(answers.latency_ms).sum()):
-            yield f"The plan judges latency, and “latency_ms” is empty for {missing:,} of the tickets."
+    needs = {METRICS[criterion.metric].needs for criterion in plan.criteria}
+    if "latency" in needs or plan.deadline_ms:
+        demand = "The plan judges latency" if "latency" in needs else "The plan has a deadline"
+        if (latency_ms := waits(answers, plan)) is None:
+            yield f"{demand}, and the predictions have no “latency_ms” column."
+        elif missing := int(np.isnan(latency_ms).sum()):
+            yield f"{demand}, and “latency_ms” is empty for {missing:,} of the tickets."
+    elif "deadline" in needs and answers.failed is None:
+        yield "The plan judges the fallback share, and without a “deadline_ms” nothing in a file can fall back."
     known = [*split.columns, *slices.BUILT_IN]
     for column in dict.fromkeys(slices.parts(criterion.slice)[0] for criterion in plan.criteria):
         if column and column not in known:

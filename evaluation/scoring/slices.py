@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from evaluation.scoring.inputs import Split
 from evaluation.scoring.measurement import ALL
-from evaluation.scoring.outcomes import KINDS, Ints, Outcomes
+from evaluation.scoring.outcomes import ABSTAINED, CORRECT, KINDS, WRONG, Ints, Outcomes
 
 GOLD_LABEL, GOLD_SOURCE, GOLD_ISSUES = BUILT_IN = ("gold.label", "gold.source", "gold.issues")
 BY_QUESTION = (GOLD_LABEL, GOLD_ISSUES)
 FIXED_VALUES = {GOLD_SOURCE: ("agreed", "adjudicated", "human", "rule", "model"), GOLD_ISSUES: ("several",)}
+_FALLBACK_ANSWERED, _FALLBACK_ABSTAINED, _FATES = range(len(KINDS), len(KINDS) + 3)
 
 
 def parts(name: str) -> tuple[str, str]:
@@ -56,23 +57,35 @@ def question_columns(
 
 def slice_rows(question: str, outcomes: Outcomes, columns: dict[str, Column]) -> Iterator[dict[str, Any]]:
     """The counts of `all` and of every slice that has tickets, in one pass over each column."""
-    yield _row(question, ALL, *np.bincount(outcomes.kinds, minlength=len(KINDS)).tolist())
+    yield whole_row(question, outcomes)
+    fates = _fates(outcomes)
     for name, column in columns.items():
-        size = (len(column.values) + 1) * len(KINDS)
-        counts = np.bincount(column.codes * len(KINDS) + outcomes.kinds, minlength=size)
-        table = counts.reshape(-1, len(KINDS)).tolist()
+        counts = np.bincount(column.codes * _FATES + fates, minlength=(len(column.values) + 1) * _FATES)
+        table = counts.reshape(-1, _FATES).tolist()
         for value, code in column.values.items():
             if any(table[code]):
-                yield _row(question, f"{name}={value}", *table[code])
+                yield _row(question, f"{name}={value}", table[code])
 
 
-def _row(question: str, name: str, correct: int, wrong: int, abstained: int) -> dict[str, Any]:
+def whole_row(question: str, outcomes: Outcomes) -> dict[str, Any]:
+    return _row(question, ALL, np.bincount(_fates(outcomes), minlength=_FATES).tolist())
+
+
+def _fates(outcomes: Outcomes) -> Ints:
+    """Each ticket's kind, with those that fell back set apart by whether the fallback answered."""
+    apart = np.where(outcomes.kinds == ABSTAINED, _FALLBACK_ABSTAINED, _FALLBACK_ANSWERED)
+    return np.where(outcomes.fell_back, apart, outcomes.kinds)
+
+
+def _row(question: str, name: str, counts: list[int]) -> dict[str, Any]:
     return {
         "question": question,
         "slice": name,
-        "total": correct + wrong + abstained,
-        "answered": correct + wrong,
-        "abstained": abstained,
-        "wrong": wrong,
-        "correct": correct,
+        "total": sum(counts),
+        "answered": counts[CORRECT] + counts[WRONG],
+        "abstained": counts[ABSTAINED],
+        "wrong": counts[WRONG],
+        "correct": counts[CORRECT],
+        "fallback": counts[_FALLBACK_ANSWERED] + counts[_FALLBACK_ABSTAINED],
+        "fallback_answered": counts[_FALLBACK_ANSWERED],
     }

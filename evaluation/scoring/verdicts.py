@@ -79,21 +79,21 @@ class Finding:
         return f"{stated}, but the true figure could be anywhere from {span}, and {required}"
 
 
-def conclude(findings: Sequence[Finding], caveats: Sequence[str], tickets: str) -> tuple[Verdict, str]:
+def conclude(findings: Sequence[Finding], caveats: Sequence[str], tickets: str, who: str) -> tuple[Verdict, str]:
     """A run's verdict and its reason. `tickets` is a phrase such as “800 test tickets”.
 
     Up to its first colon the reason is a sentence by itself, and holds no figure of any criterion.
     """
     for verdict, opening in (
-        (Verdict.FAIL, "The candidate fails {which} on {tickets}"),
+        (Verdict.FAIL, "{who} fails {which} on {tickets}"),
         (Verdict.INCONCLUSIVE, "On {tickets}, {which} cannot be settled"),
     ):
         if found := [finding for finding in findings if finding.verdict is verdict]:
             # A blocker is a mistake that must not happen, so it is the one to name.
             named = next((each for each in found if METRICS[each.quantity.metric].unit == "count"), found[0])
-            headline = opening.format(which=_some_of(len(found), len(findings)), tickets=tickets)
+            headline = opening.format(who=who, which=_some_of(len(found), len(findings)), tickets=tickets)
             return verdict, f"{headline}: {'for example, ' * (len(found) > 1)}{named.as_clause()}."
-    met = f"The candidate meets {_some_of(len(findings), len(findings))} on {tickets}"
+    met = f"{who} meets {_some_of(len(findings), len(findings))} on {tickets}"
     if caveats:
         return Verdict.INCONCLUSIVE, f"{met}, but that cannot count as a PASS: {'; '.join(map(as_clause, caveats))}."
     return Verdict.PASS, f"{met}."

@@ -3,6 +3,7 @@
 from evaluation.scoring.measurement import ALL, Quantity
 from evaluation.scoring.metrics import METRICS
 from labeling.card import Card
+from workspace.text import counted
 
 
 def title(quantity: Quantity, card: Card) -> str:
@@ -42,6 +43,10 @@ def amount(value: float, metric: str) -> str:
 def target(at_least: float | None, at_most: float | None, metric: str) -> str:
     ends = {"at least": at_least, "at most": at_most}
     return " and ".join(f"{words} {amount(end, metric)}" for words, end in ends.items() if end is not None)
+
+
+def ticket_phrase(count: int, attempt: int | None) -> str:
+    return counted(count, "dev ticket" if attempt is None else "test ticket")
 
 
 def as_clause(sentence: str) -> str:

@@ -8,9 +8,11 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from evaluation.actions.plans import lock_plan
+from evaluation.baselines.kinds import KINDS, STANDING
 from evaluation.plan import Plan
 from evaluation.plan_form import as_form, from_form, starting_plan
-from evaluation.queries.plans import foreseen_hindsight, slice_suggestions, tested_plans
+from evaluation.queries.baselines import try_on_dev
+from evaluation.queries.plans import foreseen_hindsight, foreseen_looks, slice_suggestions, tested_plans
 from evaluation.scoring import slices
 from evaluation.scoring.metrics import METRICS
 from evaluation.web.plan_reading import pricing
@@ -37,7 +39,16 @@ def new_plan(request: ProjectRequest) -> HttpResponse:
     def preview() -> Fields:
         plan = checked(from_form(posted_fields(request)))
         context = {"pricing": pricing(plan, card), "hindsight": foreseen_hindsight(project, plan, card)}
-        return {"html": render_to_string("evaluation/plan/preview.html", context | {"warning": _HINDSIGHT})}
+        tried = {
+            "trial": try_on_dev(project, plan),
+            "looks": foreseen_looks(project, plan),
+            "listed": plan.baselines,
+            "several": len(card.questions) > 1,
+        }
+        return {
+            "html": render_to_string("evaluation/plan/preview.html", context | {"warning": _HINDSIGHT}),
+            "trial": render_to_string("evaluation/plan/trial.html", tried),
+        }
 
     def lock() -> Fields:
         plan = checked(from_form(posted_fields(request)))
@@ -59,6 +70,8 @@ def new_plan(request: ProjectRequest) -> HttpResponse:
         "card": card,
         "metrics": METRICS,
         "columns": list(slice_suggestions(project).items()),
+        "ticket_columns": project.columns.values_list("name", flat=True),
+        "kinds": [(kind, {"title": each.title}) for kind, each in KINDS.items() if kind not in STANDING],
         "choices": _choices(card),
         "tested": tested_plans(project).exists(),
     }
@@ -66,7 +79,7 @@ def new_plan(request: ProjectRequest) -> HttpResponse:
 
 
 def _choices(card: Card) -> dict[str, Any]:
-    """What the editor's script needs to offer only what fits a criterion."""
+    """What the editor's script needs to offer only what fits a criterion or a baseline."""
     sources = slices.FIXED_VALUES[slices.GOLD_SOURCE]
     return {
         "metrics": {
@@ -74,5 +87,10 @@ def _choices(card: Card) -> dict[str, Any]:
             for name, m in METRICS.items()
         },
         "labels": [(q.key, [(label.key, label.title) for label in q.labels]) for q in card.questions],
+        "kinds": {
+            kind: {"title": each.title, "explanation": each.explanation, "namesLabels": each.names_labels}
+            for kind, each in KINDS.items()
+        },
+        "standing": [KINDS[kind].title for kind in STANDING],
         "sources": [(source, Status(source).title) for source in sources],
     }

@@ -32,7 +32,9 @@ def freeze(project_name: str, name: str, **options: Any) -> None:
 
     result = finish(request_freeze(OPERATOR, project, name, FreezeOptions(**options)))
     left_out = [f"Left out: {n:,} ({LEFT_OUT[why].lower()})" for why, n in result["left_out"].items() if n]
-    report(result, f"Froze {result['name']}: {_sizes(result)}.", *left_out, f"Digest {result['digest']}")
+    report(
+        result, f"Froze {result['name']}: {_sizes(result)}.", *left_out, *result["notes"], f"Digest {result['digest']}"
+    )
 
 
 @click.command()
@@ -121,7 +123,9 @@ def _scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
 
     yield f"{scorecard['verdict']}: {scorecard['reason']}"
     caveats = [caveat for caveat in scorecard["caveats"] if caveat[1:-1] not in scorecard["reason"]]
-    yield from filter(None, [*caveats, scorecard["risk"], scorecard["action"]])
+    yield from filter(
+        None, [scorecard["enough"], *caveats, scorecard["risk"], scorecard["bursts"], scorecard["action"]]
+    )
     yield ""
     for each in scorecard["criteria"]:
         value, low, high = (
@@ -131,6 +135,9 @@ def _scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
         interval = "" if each["low"] is None and each["high"] is None else f" ({low} to {high})"
         wanted = target(each["at_least"], each["at_most"], each["metric"])
         yield f"{each['verdict']:<14}{each['title']}: {value}{interval}, needs {wanted}"
+    yield "\nBaselines: " + ", ".join(
+        f"{row['name']} {row['verdict'] or 'not scored'}" for row in scorecard["baselines"]
+    )
     yield f"\n{'tickets':>9}{'answered':>10}{'abstained':>11}{'wrong':>8}  slice"
     several = len(scorecard["questions"]) > 1
     for row in scorecard["slices"][:_SLICES_SHOWN]:

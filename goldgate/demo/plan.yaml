@@ -10,6 +10,16 @@ costs:
   rules:
     - {truth: fraud, cost: 45}
 
+baselines:
+  - kind: rules
+    rules:
+      - {label: fraud, keywords: [never ordered, unknown charge]}
+      - {label: delivery, keywords: [tracking, courier, parcel]}
+      - {label: returns, pattern: 'return|refund|swap'}
+      - {label: payment, keywords: [payment, payments, voucher, invoice]}
+    default: product
+  - {kind: trained}
+
 criteria:
   - {metric: cost, at_most: 1.5}
   - {metric: coverage, at_least: 0.70}

@@ -34,7 +34,8 @@ async function renewToken(form) {
 // `arrange` brings the parts that depend on others up to date, after every change.
 export function startEditor(arrange) {
   const form = document.querySelector("form.editor");
-  const [status, overrule, preview] = ["status", "overrule", "preview"].map((n) => form.querySelector(`[data-${n}]`));
+  const [status, overrule] = ["status", "overrule"].map((name) => form.querySelector(`[data-${name}]`));
+  const previews = form.querySelectorAll("[data-preview]");
   const announce = (text) => (status.textContent = text);
   const typed = () => JSON.stringify(read(form));
   let saved, timer, sending;
@@ -42,13 +43,15 @@ export function startEditor(arrange) {
   async function showPreview() {
     const places = new Map();
     const sent = JSON.stringify(read(form, places));
-    const { html, error } = await post(form, { step: "preview", document: sent });
+    const { error, ...rendered } = await post(form, { step: "preview", document: sent });
     if (sent !== typed()) return;
-    preview.classList.toggle("waiting", Boolean(error));
     const [first] = error?.problems ?? [];
-    if (first) preview.textContent = `${preview.dataset.preview} ${describe(form, places, first).words}`;
-    else if (error) preview.textContent = error.message;
-    else preview.innerHTML = html; // rendered and escaped by the server
+    for (const preview of previews) {
+      preview.classList.toggle("waiting", Boolean(error));
+      if (first) preview.textContent = `${preview.dataset.preview} ${describe(form, places, first).words}`;
+      else if (error) preview.textContent = error.message;
+      else preview.innerHTML = rendered[preview.dataset.shows]; // rendered and escaped by the server
+    }
   }
 
   function settle() {
@@ -61,7 +64,7 @@ export function startEditor(arrange) {
     overrule.hidden = form.querySelector("[data-undo]").hidden = true;
     announce("");
     clearTimeout(timer);
-    if (preview) timer = setTimeout(showPreview, PREVIEW_DELAY_MS);
+    if (previews.length) timer = setTimeout(showPreview, PREVIEW_DELAY_MS);
   }
 
   function changed() {

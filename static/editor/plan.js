@@ -1,16 +1,18 @@
 // Offers each criterion and cost rule only the qualifiers, labels and slices that fit it.
 
+import { arrangeBaselines } from "./baselines.js";
 import { pageData, startEditor } from "./editor.js";
 import { offer, own, part, rowsOf } from "./fields.js";
 
-const { metrics, labels, sources } = pageData("choices");
+const choices = pageData("choices");
+const { metrics, labels, sources } = choices;
 const labelsByQuestion = new Map(labels);
 const CHOOSE = ["", "Choose a label"];
 const OUT_OF_SCOPE = ["out_of_scope", "Out of scope"];
 const UNITS = { rate: "%", ms: "ms", count: "tickets", cost: "a ticket" };
 
-function offerAll(list, choices) {
-  for (const select of list.querySelectorAll("select")) offer(select, [CHOOSE, ...choices]);
+function offerAll(list, listed) {
+  for (const select of list.querySelectorAll("select")) offer(select, [CHOOSE, ...listed]);
 }
 
 function arrangeSlice(row, truths) {
@@ -64,6 +66,7 @@ function arrangeCosts(costs) {
 startEditor((form) => {
   rowsOf(form, "criteria").forEach(arrangeCriterion);
   form.querySelectorAll("[data-costs]").forEach(arrangeCosts);
+  arrangeBaselines(form, choices);
   for (const section of form.querySelectorAll("[data-own-pricing]")) {
     const isUsed = ["abstaining", "priced"].some((name) => part(section, name).value);
     if (isUsed) section.hidden = false;

@@ -64,7 +64,7 @@ def test_a_senseless_criterion_is_refused_in_plain_words(criterion, message):
     [
         ({"criteria": []}, "at least one criterion"),
         ({"attempts": "0"}, "attempts"),
-        ({"threshold": "80"}, "between 0 and 1, or “tune”"),
+        ({"threshold": "80"}, "between 0 and 1, “tune”"),
         ({"costs": {"wrong": 6}}, "costs › abstain: This is required"),
         ({"costs": COSTS | {"rules": [{"cost": 1}]}}, "needs a truth, an answer or both"),
         ({"questions": {"queue": {}, "Queue": {}}}, "listed twice"),

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from evaluation.queries.disclosure import Json
 from evaluation.queries.run_tickets import Selection
+from evaluation.scoring.outcomes import VIOLATION
 from evaluation.web.scorecard.counts import Count
 from labeling.card import OUT_OF_SCOPE, Question
 
@@ -22,7 +23,7 @@ def filled_cells(question: Question, found: Json) -> list[Json]:
                 "truth": truth,
                 "answer": answer,
                 "truth_title": question.titles[truth],
-                "answer_title": question.titles[answer],
+                "answer_title": question.titles.get(answer, answer),
                 "kind": "abstained" if answer == OUT_OF_SCOPE else "correct" if answer == truth else "wrong",
                 "count": Count(cell["count"], Selection(question.key, truth=truth, answer=answer)),
             }
@@ -40,6 +41,8 @@ def matrix(found: Json, cells: list[Json]) -> Json:
     rows = [(label, by_truth[label["label"]]) for label in found["labels"] if label["support"]]
     if len(columns) > _MOST_COLUMNS:
         return {"listed": sorted((_listed(*row) for row in rows), key=lambda row: -row["mistakes"])}
+    if any(cell["answer"] == VIOLATION for cell in cells):
+        columns.append({"label": VIOLATION, "title": "Violation"})
     answers = [*(label["label"] for label in columns), OUT_OF_SCOPE]
     grid = [{"title": label["title"], "cells": [filled.get(key) for key in answers]} for label, filled in rows]
     return {"columns": columns, "grid": grid}

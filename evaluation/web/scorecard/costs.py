@@ -4,6 +4,7 @@ from evaluation.costs import Costs
 from evaluation.queries.disclosure import Json
 from evaluation.queries.run_tickets import Selection
 from evaluation.scoring.measurement import Quantity
+from evaluation.scoring.outcomes import VIOLATION, with_violations
 from evaluation.scoring.wording import amount
 from evaluation.web.scorecard.counts import Count
 from evaluation.web.scorecard.figures import figure, width
@@ -16,7 +17,8 @@ def cost_account(card: Card, question: Question, costs: Costs, cost: Json, cells
     account = figure(Quantity("cost", question.key), cost) | {"unit": cost["unit"]}
     if not cost["value"]:
         return account
-    prices, codes = costs.prices(card, question), {key: code for code, key in enumerate(question.titles)}
+    prices = with_violations(costs.prices(card, question))
+    codes = {key: code for code, key in enumerate([*question.titles, VIOLATION])}
     priced: list[Json] = []
     for cell in cells:
         price = float(prices[codes[cell["truth"]], codes[cell["answer"]]])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from evaluation.queries.disclosure import Json
-from evaluation.queries.run_tickets import Selection
+from evaluation.queries.run_tickets import FALLBACK, Selection
 from evaluation.scoring.measurement import Quantity
 from labeling.card import OUT_OF_SCOPE
 
@@ -37,6 +37,8 @@ def counts_of(quantity: Quantity, measured: Json) -> Json:
         "recall": (replace(given, truth=quantity.label), labeled),
         "routed_recall": (replace(labeled, outcome="routed"), labeled),
         "errors": (replace(labeled, answer=quantity.answer, outcome="wrong"), labeled),
+        "fallback_share": (replace(base, by=FALLBACK), base),
+        "violations": (replace(base, outcome="violation"), base),
         "f1": (None, replace(base, either=quantity.label)),
     }.get(quantity.metric, (None, base))
     if not measured["denominator"]:

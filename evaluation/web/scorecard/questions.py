@@ -1,12 +1,14 @@
 """One question's section of the page."""
 
 from evaluation.models import Run
+from evaluation.plan import LEAST_COST
 from evaluation.queries.disclosure import Json
 from evaluation.scoring.breakdown import BY_LABEL
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
 from evaluation.web.scorecard.confusion import filled_cells, matrix
 from evaluation.web.scorecard.costs import cost_account
+from evaluation.web.scorecard.curves import curves
 from evaluation.web.scorecard.figures import figure
 from evaluation.web.scorecard.slices import bar, sorted_slices
 
@@ -24,9 +26,11 @@ def question_section(run: Run, scorecard: Json, found: Json, order: str) -> Json
         "prompt": question.prompt,
         "threshold": found["threshold"],
         "is_tuned": run.plan.plan.for_question(question).threshold == "tune",
+        "by_least_cost": run.plan.plan.for_question(question).threshold == LEAST_COST,
+        "curves": found["curve"] and curves(found["curve"]),
         "withheld": found.get("withheld"),
         "whole": whole,
-        "bars": [bar(row, question) for row in slices[:_SLICES_SHOWN]],
+        "bars": [bar(scorecard, row, question) for row in slices[:_SLICES_SHOWN]],
         "slices": len(slices),
         "metrics": [figure(Quantity(each["metric"], question.key), each) for each in found["metrics"]],
         "agreement": run.gold_set.facts["agreement"]["alpha"].get(question.key),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evaluation.queries.disclosure import Json
-from evaluation.queries.run_tickets import Selection
+from evaluation.queries.run_tickets import CANDIDATE, FALLBACK, Selection
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.slices import GOLD_ISSUES, GOLD_LABEL, GOLD_SOURCE, parts
 from evaluation.web.scorecard.counts import Count
@@ -19,6 +19,7 @@ _ORDERS: dict[str, Callable[[Json], Any]] = {
     WORST_FIRST: lambda row: (-row["wrong"] / row["total"], -row["abstained"] / row["total"], -row["total"]),
     "abstained": lambda row: (-row["abstained"] / row["total"], -row["total"]),
     "correct": lambda row: (-row["correct"] / row["total"], -row["total"]),
+    "fallback": lambda row: (-row["fallback"] / row["total"], -row["total"]),
     "total": lambda row: -row["total"],
     "name": lambda row: row["slice"].casefold(),
 }
@@ -32,14 +33,21 @@ def sorted_slices(scorecard: Json, question: Question, order: str) -> tuple[Json
     """The bar of all tickets, unless it is withheld, and the counts of the other slices in this order."""
     rows = {row["slice"]: row for row in scorecard["slices"] if row["question"] == question.key}
     whole = rows.pop(ALL, None)
-    return whole and bar(whole, question), sorted(rows.values(), key=_ORDERS[order])
+    return whole and bar(scorecard, whole, question), sorted(rows.values(), key=_ORDERS[order])
 
 
-def bar(row: Json, question: Question) -> Json:
+def has_fallen_back(scorecard: Json) -> bool:
+    return bool(scorecard["delivery"] and scorecard["delivery"]["fell_back"])
+
+
+def bar(scorecard: Json, row: Json, question: Question) -> Json:
+    apart = has_fallen_back(scorecard)
+    tickets = {kind: Selection(question.key, row["slice"], outcome=kind, by=CANDIDATE * apart) for kind in _KINDS}
+    if apart:
+        tickets["fallback"] = Selection(question.key, row["slice"], by=FALLBACK)
     segments, start = [], 0.0
-    for kind in _KINDS:
-        share = row[kind] / row["total"]
-        count = Count(row[kind], Selection(question.key, row["slice"], outcome=kind))
+    for kind, selection in tickets.items():
+        share, count = row[kind] / row["total"], Count(row[kind], selection)
         segments.append({"kind": kind, "x": width(start), "width": width(share), "share": share, "count": count})
         start += share
     total = Count(row["total"], Selection(question.key, row["slice"]))

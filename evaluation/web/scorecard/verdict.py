@@ -16,7 +16,10 @@ def sentence(scorecard: Json) -> Json:
 
 def criteria_rows(run: Run, scorecard: Json) -> list[Json]:
     units = {each["key"]: each["cost"]["unit"] for each in scorecard["questions"] if each["cost"]}
-    coverage = {(row["question"], row["slice"]): row["answered"] / row["total"] for row in scorecard["slices"]}
+    coverage = {
+        (row["question"], row["slice"]): (row["answered"] + row["fallback_answered"]) / row["total"]
+        for row in scorecard["slices"]
+    }
     return [
         figure(quantity, found)
         | {

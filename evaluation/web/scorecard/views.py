@@ -9,9 +9,13 @@ from evaluation.models import Run
 from evaluation.queries.disclosure import FEWEST_TICKETS, Json, disclosed, ticket_readers
 from evaluation.queries.run_tickets import OUTCOMES, Selection
 from evaluation.queries.runs import runs_in_full
+from evaluation.scoring.outcomes import VIOLATION
+from evaluation.web.scorecard.calls import calls_account
+from evaluation.web.scorecard.ladder import ladder
 from evaluation.web.scorecard.questions import question_section
-from evaluation.web.scorecard.slices import bar, known_order, slice_name, sorted_slices
+from evaluation.web.scorecard.slices import bar, has_fallen_back, known_order, slice_name, sorted_slices
 from evaluation.web.scorecard.verdict import criteria_rows, sentence
+from evaluation.web.top_ups import advice
 from labeling.card import Question
 from workspace.access import READERS, SUBMITTERS
 from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, one, project_page
@@ -28,6 +32,9 @@ def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
         "order": order,
         "sentence": sentence(shown),
         "criteria": criteria_rows(run, shown),
+        "advice": advice(run, request.role),
+        "ladder": ladder(shown),
+        "calls": calls_account(shown),
         "questions": [question_section(run, shown, found, order) for found in shown["questions"]],
     }
     return render(request, "evaluation/scorecard.html", _about(request, run) | context)
@@ -41,7 +48,12 @@ def scorecard_slices(request: ProjectRequest, number: int) -> HttpResponse:
     whole, slices = sorted_slices(shown, question, order)
     rows = Paginator(slices, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     withheld = next(each.get("withheld") for each in shown["questions"] if each["key"] == question.key)
-    section = {"key": question.key, "whole": whole, "bars": [bar(row, question) for row in rows], "withheld": withheld}
+    section = {
+        "key": question.key,
+        "whole": whole,
+        "bars": [bar(shown, row, question) for row in rows],
+        "withheld": withheld,
+    }
     context = {"question": section, "rows": rows, "order": order}
     return render(request, "evaluation/scorecard_slices.html", _about(request, run) | context)
 
@@ -57,7 +69,7 @@ def scorecard_tickets(request: ProjectRequest, number: int) -> HttpResponse:
         "selection": selection,
         "slice": slice_name(selection.slice, question),
         "truth": question.titles.get(selection.truth),
-        "answer": question.titles.get(selection.answer),
+        "answer": (question.titles | {VIOLATION: VIOLATION}).get(selection.answer),
         "either": question.titles.get(selection.either),
         "tabs": [(name, OUTCOMES[name][0]) for name in dict.fromkeys([*_TABS, selection.outcome])],
     }
@@ -74,6 +86,7 @@ def _about(request: ProjectRequest, run: Run) -> Json:
         "run": run,
         "several": len(run.scorecard["questions"]) > 1,
         "submits": request.role in SUBMITTERS,
+        "fell_back": has_fallen_back(run.scorecard),
         "opens": request.role in ticket_readers(run),
         "fewest": FEWEST_TICKETS,
     }

@@ -21,7 +21,8 @@ def test_no_threshold_is_cheaper_on_dev_than_the_tuned_one(dev):
 
     truth, answer, confidence = zip(*dev, strict=True)
     tuned = choose_thresholds(CARD, TUNED, tickets(truth, answer, confidence=confidence))["queue"]
-    assert cost(tuned) == min(map(cost, [0, 0.1, 0.3, 0.7, 0.95, 2]))
+    assert cost(tuned) == min(map(cost, [0, 0.1, 0.3, 0.7, 0.95, 1]))
+    assert 0 <= tuned <= 1
 
 
 def test_the_tuned_threshold_lies_midway_between_the_answers_that_it_separates():

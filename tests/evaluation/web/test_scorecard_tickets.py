@@ -36,7 +36,7 @@ def test_a_ticket_shows_its_gold_label_and_the_answer_that_the_threshold_held_ba
     rows = [{"id": 1, "label": "outage", "confidence": 0.25}, {"id": 2, "label": "outage", "confidence": 0.75}]
     team.evaluate(frozen(team, ["billing"] * 2), floor(0.5, threshold=0.5), rows)
     text = words(read(team, team.lead, "scorecard_tickets", 1))
-    assert "1 Ticket 1 Billing OutageUnder threshold 0.250 Abstained 2 Ticket 2 Billing Outage 0.750 Wrong" in text
+    assert "1 Ticket 1 Billing –In place of Outage 0.250 Abstained 2 Ticket 2 Billing Outage 0.750 Wrong" in text
 
 
 def test_whoever_opens_tickets_is_recorded_as_having_seen_that_page_and_no_more(team):

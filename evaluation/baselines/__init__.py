@@ -1,0 +1,1 @@
+"""Simple ways to route tickets, which stand beside every candidate."""
