@@ -1,12 +1,13 @@
 """Closing items and storing what came of them. Callers hold the project's write lock."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+import orjson
 from django.utils import timezone
 
 from labeling.models import CardVersion
 from labeling.queries.items import votes_on
-from labeling.settling import NewResult, settle
+from labeling.settling import NewResult, Standing, Status, settle, settle_again, succeed
 from workspace import sql
 from workspace.fields import canonical
 from workspace.models import Project
@@ -38,5 +39,19 @@ def close_items(project: Project, current: CardVersion, items: Iterable[tuple[in
         sql.run(f"{close} WHERE id {among}", timezone.now(), *ids)
         release = "UPDATE labeling_assignment SET slot = NULL, expires_at = NULL WHERE state <> 'judged'"
         sql.run(f"{release} AND item_id {among}", *ids)
-        votes = votes_on(project, current, ids)
-        store_results(project, (NewResult(t, settle(current.card, votes[i]), i) for i, t in batch))
+        store_results(project, _results_of(project, current, batch))
+
+
+def _results_of(project: Project, current: CardVersion, items: list[tuple[int, int]]) -> Iterator[NewResult]:
+    votes = votes_on(project, current, [item for item, _ in items])
+    stored = "SELECT ticket_id, item_id, status, labels, decided_as FROM labeling_result WHERE ticket_id"
+    rows = sql.run(f"{stored} IN ({sql.marks(len(items))})", *(ticket for _, ticket in items))
+    before = {row[0]: (row[1], Standing(Status(row[2]), orjson.loads(row[3]), [], row[4])) for row in rows}
+    for item, ticket in items:
+        new = settle(current.card, votes[item])
+        if ticket not in before:
+            yield NewResult(ticket, new, item)
+            continue
+        old_item, old = before[ticket]
+        if standing := settle_again(old, new) if old_item == item else succeed(old, new, votes[item]):
+            yield NewResult(ticket, standing, item)

@@ -20,6 +20,7 @@ class Status(StrEnum):
     UNSURE = "unsure"
     ALONE = "alone"
     AUDIT = "audit"
+    CONTRARY = "contrary"
     INCOMPLETE = "incomplete"
 
     @property
@@ -37,12 +38,13 @@ _TITLES = {
     Status.UNSURE: "Someone was unsure",
     Status.ALONE: "No second judgment",
     Status.AUDIT: "Drawn for an audit",
+    Status.CONTRARY: "Contradicts its earlier label",
     Status.INCOMPLETE: "A question has no label yet",
 }
 
 FINAL = (Status.HUMAN, Status.RULE, Status.MODEL)
 SETTLED = (Status.AGREED, Status.ADJUDICATED, *FINAL)
-DISPUTED = (Status.DIFFER, Status.UNSURE, Status.ALONE, Status.AUDIT)
+DISPUTED = (Status.DIFFER, Status.UNSURE, Status.ALONE, Status.AUDIT, Status.CONTRARY)
 MACHINE_MADE = (Status.RULE, Status.MODEL)
 
 
@@ -83,6 +85,30 @@ def settle(card: Card, votes: Sequence[Vote]) -> Standing:
     return Standing(status, agreed, several_issues(votes))
 
 
+def settle_again(old: Standing, new: Standing) -> Standing:
+    """When the same judgments are read anew: agreement does not answer what a lead was asked to look at."""
+    if old.status == Status.AUDIT and new.status == Status.AGREED:
+        return new._replace(status=old.status)
+    if old.status == Status.CONTRARY:
+        return new._replace(status=old.status, labels=new.labels | old.labels)
+    return new
+
+
+def succeed(old: Standing, new: Standing, votes: Sequence[Vote]) -> Standing | None:
+    """What a later round makes of an earlier result. None leaves that result as it is.
+
+    A full round replaces it, unless it only set out to fill in a question. People's labels are never dropped for less.
+    """
+    by_people = old.status == Status.AGREED or old.decided_as in (Status.ADJUDICATED, Status.HUMAN)
+    cut_short = new.status == Status.ALONE and old.status in SETTLED
+    filling_in = new.status == Status.AGREED and old.status == Status.INCOMPLETE
+    if not (by_people and (cut_short or filling_in)):
+        return new
+    if any(vote.labels.get(key, label) != label for vote in votes for key, label in old.labels.items()):
+        return Standing(Status.CONTRARY, new.labels | old.labels, new.several)
+    return None if cut_short else new
+
+
 def decided(card: Card, status: Status, labels: Labels, several: list[str]) -> Standing:
     """The standing of labels that a lead chose or a file gave as final."""
     complete = all(question.key in labels for question in card.questions)
@@ -91,3 +117,8 @@ def decided(card: Card, status: Status, labels: Labels, several: list[str]) -> S
 
 def several_issues(votes: Sequence[Vote]) -> list[str]:
     return sorted({key for vote in votes for key, marked in vote.issues.items() if len(marked) > 1})
+
+
+def as_issues(labels: Labels) -> Issues:
+    """The marks behind labels that came without any."""
+    return {question: [label] for question, label in labels.items()}

@@ -2,9 +2,11 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import Annotated
 
 from django.db.models import F
 from django.utils import timezone
+from pydantic import Field
 
 from labeling.actions.exposure import expose
 from labeling.actions.judgments import LONGEST_NOTE
@@ -31,7 +33,7 @@ class Selection:
     after: int = 0  # the id of the last case already taken
     pair: Pair | None = None
     identical: bool = False  # identical texts with different labels, in place of the open disputes
-    ticket: int | None = None  # this one alone, even if it is settled
+    ticket: Annotated[int, Field(ge=0, lt=2**63)] | None = None  # this one alone, even if it is settled
 
 
 @dataclass(frozen=True)
@@ -80,17 +82,21 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
         issues = {key: sorted(set(marked)) for key, marked in ruling.answers.items()}
         note = typed_text(ruling.note, "a note", LONGEST_NOTE)
         ticket = _closed_ticket(project, ticket_id)
+        tickets = list(disputes.twins_of(ticket)) if ruling.identical else [ticket]
+        if ticket not in tickets:
+            raise Conflict("This ticket is in dispute by itself, so decide it alone.")
         last = ticket.result.decision
         same = last and (last.lead_id, last.issues, last.cause, last.note) == (lead.pk, issues, ruling.cause, note)
-        if same and ticket.result.version == ruling.version + 1:  # The request was sent again.
+        if same and disputes.case_version(tickets) == ruling.version + len(tickets):  # The request was sent again.
             return labels
-        _check_unchanged(ticket, ruling.version)
-        tickets = list(disputes.twins_of(ticket)) if ruling.identical else [ticket]
+        _check_unchanged(tickets, ruling.version)
         chosen = project.tickets.filter(pk__in=[t.pk for t in tickets])
         if project.tickets.filter(disputes.for_another_lead(project, lead), pk=ticket.pk).exists():
             raise Forbidden("You labeled this ticket, so another lead decides it.")
         opinions = disputes.opinions_on(ticket.result.item_id, card_history(project))
         given = [t.result.labels for t in tickets] if ruling.identical or not opinions else [o.labels for o in opinions]
+        if ticket.result.status == Status.CONTRARY:
+            given.append(ticket.result.labels)
         _check_reason(labels, given, ruling.cause, note)
         expose(lead, project, chosen)
         for each in tickets:
@@ -132,7 +138,7 @@ def ask_for_another_judgment(lead: User, project: Project, ticket_id: int, versi
         if project.results.filter(ticket=ticket_id, version=version, item__open=True).exists():
             return  # The request was sent again.
         ticket = _closed_ticket(project, ticket_id)
-        _check_unchanged(ticket, version)
+        _check_unchanged([ticket], version)
         expose(lead, project, project.tickets.filter(pk=ticket.pk))
         item = ticket.result.item
         if item is None or not disputes.may_take_another_judgment(project, ticket):
@@ -170,8 +176,9 @@ def _closed_ticket(project: Project, ticket_id: int) -> Ticket:
     return ticket
 
 
-def _check_unchanged(ticket: Ticket, version: int) -> None:
-    if ticket.result.version != version:
-        decision = ticket.result.decision
-        who = f"{decision.lead.username} decided this ticket" if decision else "This ticket's result changed"
+def _check_unchanged(tickets: list[Ticket], version: int) -> None:
+    if disputes.case_version(tickets) != version:
+        decisions = [ticket.result.decision for ticket in tickets if ticket.result.decision]
+        latest = max(decisions, key=lambda decision: decision.pk, default=None)
+        who = f"{latest.lead.username} decided this ticket" if latest else "This ticket's result changed"
         raise Conflict(f"{who} after you opened it. Your decision was not stored.")

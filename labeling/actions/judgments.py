@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
-from django.db.models import Q
 from django.utils import timezone
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from labeling import blind
 from labeling.actions.leases import fill_desk, seat_of
 from labeling.card import OUT_OF_SCOPE, Card
-from labeling.models import Assignment, CardVersion, Item, Judgment, Revision, Ticket
+from labeling.models import Assignment, CardVersion, Item, Judgment, Revision
 from labeling.queries.cards import current_card
 from labeling.queries.items import possible_judges
 from labeling.results import close_items
@@ -19,14 +18,17 @@ from workspace import sql
 from workspace.access import LABELERS, audit, writing
 from workspace.errors import Conflict, Invalid, NotFound
 from workspace.fields import canonical
-from workspace.models import Project, User
+from workspace.models import Project, Role, User
 from workspace.text import typed_text
 
 LONGEST_NOTE = 2_000
+_LONGEST_SECONDS = 3_600  # Anything longer is a tab left open.
 
 
 @dataclass(frozen=True)
 class Submission:
+    __pydantic_config__ = ConfigDict(extra="forbid")  # A misspelled “unsure” must not pass for a sure answer.
+
     answers: Issues
     unsure: bool = False
     reason: str = ""
@@ -63,7 +65,8 @@ def submit_judgment(user: User, assignment: int, submission: Submission) -> tupl
         elif lease.slot is None:
             raise Conflict("This answer was not stored: the ticket went to someone else, or its round was closed.")
         else:
-            _store(user, lease, answer, version, submission.seconds)
+            seconds = submission.seconds and min(submission.seconds, _LONGEST_SECONDS)
+            _store(user, lease, answer | {"seconds": seconds, "by_lead": role == Role.LEAD}, version)
             audit(user, project, "judged", assignment=assignment)
             _close_if_done(project, current, lease)
         return answer["labels"], fill_desk(user, project, role, current, seat)
@@ -112,6 +115,11 @@ def _version(project: Project, current: CardVersion, number: int) -> CardVersion
 def _checked(card: Card, submission: Submission) -> dict[str, Any]:
     issues = {key: sorted(set(marked)) for key, marked in submission.answers.items() if marked}
     labels = {key: card.question(key).derive(marked) for key, marked in issues.items()}
+    if OUT_OF_SCOPE in labels.values():
+        if set(labels.values()) != {OUT_OF_SCOPE}:
+            raise Invalid("A ticket is out of scope as a whole, so no question takes another label.")
+        issues = {question.key: [OUT_OF_SCOPE] for question in card.questions}
+        labels = card.derive(issues)
     if not submission.unsure:  # Someone who is unsure may leave questions open.
         labels = card.derive(issues)
     reason = typed_text(submission.reason, "a reason", 200) if OUT_OF_SCOPE in labels.values() else ""
@@ -119,7 +127,7 @@ def _checked(card: Card, submission: Submission) -> dict[str, Any]:
     return {"issues": issues, "labels": labels, "unsure": submission.unsure, "reason": reason, "note": note}
 
 
-def _store(user: User, lease: _Lease, answer: dict[str, Any], version: CardVersion, seconds: float | None) -> None:
+def _store(user: User, lease: _Lease, answer: dict[str, Any], version: CardVersion) -> None:
     assert lease.slot is not None
     row = answer | {
         "issues": canonical(answer["issues"]),
@@ -129,7 +137,6 @@ def _store(user: User, lease: _Lease, answer: dict[str, Any], version: CardVersi
         "card_id": version.pk,
         "rater": user.username,
         "tiebreak": lease.slot > lease.overlap,
-        "seconds": seconds,
         "at": timezone.now(),
     }
     sql.run(f"INSERT INTO labeling_judgment ({', '.join(row)}) VALUES ({sql.marks(len(row))})", *row.values())
@@ -160,12 +167,22 @@ def _correct(
         return
     if first:
         raise Conflict("You had already judged this ticket in another tab. That answer stands: go back to correct it.")
-    if judgment.item.closed_at:
-        unseen = Q(exposures=None, frozen=None, result__item=lease.item, result__decision=None)
-        if not Ticket.objects.filter(unseen, pk=lease.ticket).exclude(items__open=True).exists():
-            raise Conflict("This ticket's result has been seen, so your first answer stands. Tell a lead.")
+    item = judgment.item
+    if item.closed_at and _stands(judgment, item):
+        raise Conflict("This ticket's result has been seen, so your first answer stands. Tell a lead.")
     Revision.objects.create(judgment=judgment, card_id=judgment.card_id, at=judgment.at, **before)
     stored.update(card=version, at=timezone.now(), **answer)
     audit(user, project, "corrected a judgment", assignment=lease.id)
-    if judgment.item.closed_at:
+    if item.closed_at and not item.open:
         close_items(project, current, [(lease.item, lease.ticket)])
+
+
+def _stands(judgment: Judgment, item: Item) -> bool:
+    """Whether a lead has seen the judgment, or something has been built on it or put in its place."""
+    ticket = item.ticket
+    return (
+        (item.seen_at is not None and item.seen_at >= judgment.at)
+        or ticket.frozen.filter(item=item).exists()
+        or ticket.items.filter(open=True).exclude(pk=item.pk).exists()
+        or (ticket.result.item_id, ticket.result.decision_id) != (item.pk, None)
+    )

@@ -13,7 +13,7 @@ from labeling.files.labels import LabelFile, LabelRow, read_labels
 from labeling.models import CardVersion, Item, Judgment, Result, Round
 from labeling.queries.cards import card_history, current_card
 from labeling.results import store_results
-from labeling.settling import FINAL, MACHINE_MADE, Labels, NewResult, Status, Vote, decided, settle
+from labeling.settling import FINAL, MACHINE_MADE, Labels, NewResult, Status, Vote, as_issues, decided, settle
 from workspace import sql
 from workspace.access import LEADS, Actor
 from workspace.errors import Conflict, Invalid, Problem
@@ -115,7 +115,7 @@ def _import_judgments(claim: Claim, version: CardVersion, file: LabelFile, ticke
     def judgments(ticket: int) -> Iterator[tuple[Any, ...]]:
         for rater, labels in given[ticket].items():
             whole = stored.get(ticket, {}).get(rater, {}) | labels
-            yield items[ticket], home.pk, version.pk, rater, canonical(_issues(whole)), canonical(whole), now
+            yield items[ticket], home.pk, version.pk, rater, canonical(as_issues(whole)), canonical(whole), now
 
     claim.stage(Judgment, _JUDGMENT, (row for ticket in fresh for row in judgments(ticket)), len(added))
     results = []
@@ -138,10 +138,6 @@ def _import_judgments(claim: Claim, version: CardVersion, file: LabelFile, ticke
         kept = set(decisive.values_list("ticket", flat=True))
         store_results(project, (result for result in results if result.ticket not in kept))
         _finish(claim, file, added)
-
-
-def _issues(labels: Labels) -> dict[str, list[str]]:
-    return {question: [label] for question, label in labels.items()}
 
 
 def _imported_judgments(project: Project) -> dict[int, ByRater]:

@@ -6,9 +6,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling import blind
-from labeling.models import Assignment, CardVersion, Labeler
+from labeling.models import Assignment, CardVersion, Item, Labeler
 from labeling.queries.cards import current_card
+from labeling.queries.items import possible_judges
 from labeling.queue import Queue
+from labeling.results import close_items
 from workspace import sql
 from workspace.access import LABELERS, audit, writing
 from workspace.errors import Conflict
@@ -63,3 +65,7 @@ def after_member_change(member: Member) -> None:
     if not member.active or member.role not in LABELERS:
         held.update(expires_at=timezone.now())
     Labeler.objects.filter(project=member.project, user=member.user).update(cursor=0)
+    # A dispute that went out for one more judgment returns to the leads once nobody can give it.
+    for item in Item.objects.filter(project=member.project, open=True, closed_at__isnull=False):
+        if not possible_judges(member.project, item).exists():
+            close_items(member.project, current_card(member.project), [(item.pk, item.ticket_id)])

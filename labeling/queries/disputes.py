@@ -1,5 +1,6 @@
 """Which tickets wait for a lead, and what an adjudicator is shown of each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
@@ -11,7 +12,7 @@ from labeling.queries.cards import card_history
 from labeling.queries.items import possible_judges
 from labeling.queries.scope import Pair, confusing
 from labeling.queries.tickets import BEING_LABELED
-from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, Vote
+from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, as_issues
 from workspace.models import Project, Role, User
 
 
@@ -63,7 +64,12 @@ def conflicting_twins(project: Project) -> QuerySet[Ticket]:
 def twins_of(ticket: Ticket) -> QuerySet[Ticket]:
     """The settled tickets with its text, itself included."""
     same = Ticket.objects.filter(project=ticket.project_id, fingerprint=ticket.fingerprint)
-    return same.filter(~BEING_LABELED, result__status__in=SETTLED)
+    return same.filter(~BEING_LABELED, result__status__in=SETTLED).select_related("result")
+
+
+def case_version(tickets: Iterable[Ticket]) -> int:
+    """Rises whenever any of the tickets' results changes."""
+    return sum(ticket.result.version for ticket in tickets)
 
 
 def labeled_by(username: str | OuterRef, ticket: int | OuterRef) -> QuerySet[Judgment]:
@@ -93,15 +99,17 @@ def describe_cases(project: Project, lead: User, tickets: list[Ticket], identica
         result = ticket.result
         if identical:
             given = twins_of(ticket).values_list("result__labels", flat=True).distinct()
-            votes = [Vote({key: [label] for key, label in labels.items()}, labels) for labels in given]
-            opinions = sorted((Opinion(*vote) for vote in votes), key=repr)
-            agreed = {k: v for k, v in result.labels.items() if all(o.labels[k] == v for o in opinions)}
+            opinions = sorted((Opinion(as_issues(labels), labels) for labels in given), key=repr)
+            agreed = _shared(result.labels, opinions)
         else:
             opinions, agreed = opinions_on(result.item_id, history), result.labels
+            if result.status == Status.CONTRARY:
+                opinions.append(Opinion(as_issues(agreed), agreed, note="What the ticket had before this round."))
+                agreed = _shared(agreed, opinions)
         cases.append(
             Case(
                 id=ticket.pk,
-                version=result.version,
+                version=case_version(twins_of(ticket) if identical else [ticket]),
                 ticket=BlindTicket.of(ticket.subject, ticket.text, ticket.columns, shown, history.latest.card),
                 why="Identical texts have different labels" if identical else Status(result.status).title,
                 opinions=opinions,
@@ -112,6 +120,10 @@ def describe_cases(project: Project, lead: User, tickets: list[Ticket], identica
             )
         )
     return cases
+
+
+def _shared(labels: Labels, opinions: list[Opinion]) -> Labels:
+    return {key: label for key, label in labels.items() if all(o.labels.get(key, label) == label for o in opinions)}
 
 
 def may_take_another_judgment(project: Project, ticket: Ticket) -> bool:

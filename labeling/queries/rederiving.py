@@ -8,7 +8,7 @@ from labeling.card_history import Merges, carry_over
 from labeling.models import CardVersion, Judgment
 from labeling.queries.cards import card_history
 from labeling.queries.items import votes_on
-from labeling.settling import NewResult, Standing, Status, Vote, decided, settle, several_issues
+from labeling.settling import NewResult, Standing, Status, Vote, decided, settle, settle_again, several_issues
 from workspace import sql
 from workspace.models import Project
 
@@ -54,9 +54,8 @@ def rederived_results(
                 vote = carry_over(vote, card, merges)
                 new = decided(card, Status(decided_as), vote.labels, several_issues([*judgments, vote]))
             else:
-                new = settle(card, judgments)
-                if old.status == Status.AUDIT and new.status == Status.AGREED:
-                    new = new._replace(status=Status.AUDIT)
+                kept = carry_over(Vote({}, labels), card, merges).labels
+                new = settle_again(old._replace(labels=kept), settle(card, judgments))
             if new != old:
                 yield old, NewResult(ticket, new, item, decision_id)
 

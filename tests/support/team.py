@@ -6,9 +6,11 @@ import io
 from django.test import Client
 from django.urls import reverse
 
+from evaluation.actions.decisions import sign_record
 from evaluation.actions.plans import lock_plan
 from evaluation.actions.runs import request_run
 from evaluation.plan import Plan
+from evaluation.queries.decisions import draft_of
 from labeling.actions.adjudication import Ruling, decide
 from labeling.actions.cards import create_project_with_card
 from labeling.actions.freezing import request_freeze
@@ -20,6 +22,7 @@ from labeling.actions.ticket_import import request_ticket_import
 from labeling.card import Card
 from labeling.files.tickets import ColumnChoice
 from labeling.goldset.composition import FreezeOptions
+from labeling.queries.disputes import case_version, twins_of
 from workspace.access import OPERATOR
 from workspace.actions.projects import add_member
 from workspace.jobs.runner import wait_for
@@ -109,7 +112,8 @@ class Team:
 
     def decide(self, key, marks, cause="slip", lead=None, **rest):
         ticket = self.ticket(key)
-        ruling = Ruling(ticket.result.version, answers(marks), cause, **rest)
+        version = case_version(twins_of(ticket) if rest.get("identical") else [ticket])
+        ruling = Ruling(version, answers(marks), cause, **rest)
         return decide(lead or self.lead, self.project, ticket.pk, ruling)
 
     def freeze(self, name="v1", **options):
@@ -120,3 +124,6 @@ class Team:
         version = lock_plan(self.lead, self.project, Plan.from_data(plan), gold.card.card)
         result = wait_for(request_run(self.lead, gold, version, split, table(rows)))
         return self.project.runs.get(number=result["run"])
+
+    def sign(self, run, ships=True, reason=""):
+        return sign_record(self.lead, run, ships=ships, reason=reason, seal=draft_of(run).seal)

@@ -5,6 +5,7 @@ from labeling.models import Decision, Judgment
 from labeling.queries.agreement import agreement_report
 from labeling.queries.dispute_summary import summarize_disputes
 from labeling.queries.scope import Pair, Scope
+from workspace.actions.projects import deactivate_member
 from workspace.errors import Conflict, Forbidden, Invalid
 
 B_SAYS = {"Ticket 1": "outage", "Ticket 2": "security", "Ticket 3": "billing"}
@@ -171,3 +172,45 @@ def test_a_ticket_that_is_still_being_labeled_is_neither_shown_nor_decided(team)
     with pytest.raises(Conflict, match="out for a blind judgment"):
         team.decide(1, "billing")
     assert Judgment.objects.count() == 1
+
+
+def test_a_decision_on_identical_texts_does_not_overwrite_another_leads_on_one_of_them(team):
+    other = team.add("lead-2", "lead")
+    team.import_tickets([{"id": n, "text": "No login"} for n in (1, 2)])
+    team.settle({1: "outage", 2: "security"})
+    (case,) = cases(team, identical=True)
+    team.decide(2, "billing", lead=other, note="It is about an invoice.")
+
+    with pytest.raises(Conflict, match="lead-2 decided"):
+        decide(team.lead, team.project, case.id, Ruling(case.version, {"queue": ["outage"]}, "slip", identical=True))
+
+
+def test_a_tie_break_returns_to_the_lead_when_its_last_possible_judge_leaves(disputed):
+    disputed.add("agent-c")
+    case = cases(disputed)[0]
+    ask_for_another_judgment(disputed.lead, disputed.project, case.id, case.version)
+
+    deactivate_member(disputed.lead, disputed.project, "agent-c")
+
+    assert texts(cases(disputed)) == ["Ticket 1", "Ticket 2"]
+
+
+def test_a_correction_does_not_cancel_an_audit(team):
+    team.import_tickets(1)
+    team.start_round()
+    team.label(team.a, "billing")
+    (lease,) = team.label(team.b, "billing").values()
+    draw_audit(team.lead, team.project, 1)
+
+    team.submit(team.b, lease, "billing", note="An afterthought.")
+
+    assert team.ticket(1).result.status == "audit"
+
+
+def test_a_lead_who_saw_a_dispute_is_not_offered_its_twin(disputed):
+    disputed.import_tickets([{"id": "twin", "text": "TICKET 1"}, {"id": "new", "text": "Another"}])
+    cases(disputed)
+
+    disputed.start_round()
+
+    assert list(disputed.label(disputed.lead, "billing")) == ["Another"]

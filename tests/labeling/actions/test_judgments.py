@@ -6,7 +6,7 @@ from labeling.actions.cards import publish_card
 from labeling.actions.leases import acknowledge_card, take_assignments
 from labeling.card import Card
 from labeling.models import Judgment
-from tests.support.team import CARD
+from tests.support.team import CARD, Team
 from workspace.errors import Conflict, Invalid
 
 
@@ -130,5 +130,26 @@ def test_a_judgment_takes_a_fixed_number_of_queries(team, django_assert_max_num_
     team.label(team.a, "billing")
     lease = team.leases(team.b)[0]
 
-    with django_assert_max_num_queries(23):
+    with django_assert_max_num_queries(24):
         team.submit(team.b, lease, "billing")
+
+
+@pytest.mark.django_db
+def test_out_of_scope_holds_for_the_whole_ticket():
+    team = Team(CARD | {"questions": [*CARD["questions"], {"key": "urgency", "labels": ["low", "high"]}]})
+    team.import_tickets(1)
+    team.start_round()
+    (lease,) = team.leases(team.a)
+
+    with pytest.raises(Invalid, match="as a whole"):
+        team.submit(team.a, lease, {"queue": ["out_of_scope"], "urgency": ["low"]})
+    assert team.submit(team.a, lease, "out_of_scope")[0] == {"queue": "out_of_scope", "urgency": "out_of_scope"}
+
+
+def test_a_misspelled_field_is_refused_rather_than_ignored(team, lease):
+    body = {"answers": {"queue": ["billing"]}, "unsrue": True}
+
+    reply = team.client(team.a).post(f"/api/v1/assignments/{lease.id}/judgment/", body, "application/json")
+
+    assert reply.status_code == 400
+    assert "unsrue" in reply.json()["error"]["problems"][0]["message"]
