@@ -13,5 +13,4 @@ def fingerprint(text: str, subject: str = "") -> str:
 
 
 def example_fingerprints(card: Card) -> set[str]:
-    """Everyone has read these texts with their labels, so they are neither labeled blind nor put in `test`."""
     return {fingerprint(text) for question in card.questions for label in question.labels for text in label.examples}

@@ -8,6 +8,7 @@ from labeling.card_history import Merges
 from labeling.models import CardDraft, CardVersion, GoldTicket, Ticket
 from labeling.queries.cards import current_card, latest_card
 from labeling.queries.drafts import draft_card, working_card
+from labeling.queries.examples import tickets_quoted
 from labeling.queries.rederiving import rederived_results, unmerged_labels
 from labeling.queries.tickets import BEING_LABELED
 from labeling.results import store_results
@@ -100,9 +101,9 @@ def _check_merges(project: Project, old: Card, new: Card, merges: Merges) -> Non
 
 
 def _check_examples(project: Project, old: Card, new: Card) -> None:
-    added = example_fingerprints(new) - example_fingerprints(old)
+    added = tickets_quoted(project, example_fingerprints(new) - example_fingerprints(old))
     tested = GoldTicket.objects.filter(gold_set__in=project.gold_sets.all(), fingerprint__in=added, split="test")
-    if leaked := set(tested.values_list("fingerprint", flat=True)):
+    if leaked := {added[text] for text in tested.values_list("fingerprint", flat=True)}:
         problems = [
             Problem(f"Example {position} of {label.title}")
             for question in new.questions

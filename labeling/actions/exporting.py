@@ -13,9 +13,8 @@ from labeling.actions.exposure import expose
 from labeling.goldset.digest import TEST
 from labeling.goldset.folder import Contents, write_folder
 from labeling.models import GoldSet
-from labeling.queries.cards import current_card
+from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import split_differently, verified_rows
-from labeling.texts import example_fingerprints
 from workspace.access import LEADS, SUBMITTERS, Actor, audit, authorize, writing
 from workspace.errors import Conflict, Invalid, NotFound
 from workspace.jobs.claim import Claim
@@ -39,7 +38,7 @@ def put_to_use(gold: GoldSet) -> None:
                     f"“{gold.name}” would leak the test: “{other.name}” is in use, and has "
                     f"{counted(crossed, 'ticket')} in the other split. Use that set, or freeze a new one."
                 )
-        if gold.tickets.filter(split=TEST, fingerprint__in=example_fingerprints(current_card(project).card)).exists():
+        if gold.tickets.filter(split=TEST, fingerprint__in=texts_on_the_card(project)).exists():
             raise Conflict(f"A test ticket of “{gold.name}” has become an example on the card. Freeze a new set.")
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from labeling.goldset.composition import FreezeOptions
 from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
+from labeling.goldset.warnings import surprises
 from labeling.models import GoldSet, GoldTicket, Judgment, Ticket
 from labeling.queries.agreement import agreement_facts
 from labeling.queries.freeze_preview import Preview, preview_freeze
@@ -19,7 +20,7 @@ from workspace.errors import Conflict
 from workspace.fields import canonical
 from workspace.jobs.claim import Claim
 from workspace.jobs.queue import request_job
-from workspace.models import Job, Project, Role
+from workspace.models import Job, Project
 from workspace.text import typed_text
 
 _COLUMNS = (
@@ -57,7 +58,7 @@ def freeze_gold_set(claim: Claim) -> None:
         gold.digest, gold.frozen_at, gold.frozen_by = digest.hex(), timezone.now(), account(claim.actor)
         gold.save()
         result = {"name": name, "version": number, "digest": gold.digest, TEST: facts[TEST], DEV: facts[DEV]}
-        claim.finish("froze a gold set", result | {"left_out": facts["left_out"]})
+        claim.finish("froze a gold set", result | {"left_out": facts["left_out"], "notes": surprises(facts)})
 
 
 def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[Any, ...]]:
@@ -75,13 +76,11 @@ def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[A
 
 def _provenance(project: Project, preview: Preview) -> dict[str, Any]:
     chosen = {ticket.id for ticket, _ in preview.composition.chosen}
-    leads = project.members.filter(role=Role.LEAD).values("user__username")
-    by_leads = Judgment.objects.filter(round__project=project, rater__in=leads).values_list("item__ticket", flat=True)
+    by_leads = Judgment.objects.filter(round__project=project, by_lead=True).values_list("item__ticket", flat=True)
     own = project.results.filter(decision__own=True).values_list("ticket", flat=True)
     rounds = project.rounds.filter(number__gt=0).order_by("number")
     return {
         "card_version": preview.card.number,
-        "options": asdict(preview.options),
         "rounds": list(rounds.values("number", "kind", "size", "overlap", "design")),
         "agreement": agreement_facts(project),
         "judgments_by_leads": sum(ticket in chosen for ticket in by_leads),

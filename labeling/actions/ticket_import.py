@@ -16,7 +16,7 @@ from workspace.jobs.queue import Upload, request_job
 from workspace.models import Job, Project
 from workspace.text import counted
 
-_COLUMNS = ("project_id", "job_id", "key", "subject", "text", "fingerprint", "created", "columns")
+_COLUMNS = ("project_id", "job_id", "key", "subject", "text", "fingerprint", "body_fingerprint", "created", "columns")
 
 
 def request_ticket_import(actor: Actor, project: Project, upload: Upload, choice: ColumnChoice) -> Job:
@@ -50,7 +50,7 @@ def import_tickets(claim: Claim) -> None:
 
 
 def _stored(claim: Claim, row: TicketRow) -> tuple[Any, ...]:
-    text = (row.subject, row.text, fingerprint(row.text, row.subject))
+    text = (row.subject, row.text, fingerprint(row.text, row.subject), fingerprint(row.text) if row.subject else None)
     created = row.created and sql.moment(row.created)
     return (claim.project.pk, claim.job.pk, row.key, *text, created, canonical(row.columns))
 

@@ -20,6 +20,10 @@ _CONTENTS = {
     "dev_labels": "`dev` has its labels. Those of `test` are withheld.",
     "inputs": "This copy holds no labels, and nothing derived from them.",
 }
+_ALPHA = (
+    "Under card version {card_version}, the blind judgments on {tickets:,} of the project's tickets have a "
+    "Krippendorff's alpha of {value:.3f} (95% interval {low:.3f} to {high:.3f})."
+)
 
 
 def data_card(card: Card, manifest: dict[str, Any]) -> str:
@@ -39,8 +43,8 @@ def data_card(card: Card, manifest: dict[str, Any]) -> str:
             counts = manifest["labels"][question.key]
             rows = ((title, counts[key]["test"], counts[key]["dev"]) for key, title in question.titles.items())
             parts += [f"## {_plain(question.key)}", _table(("Label", "test", "dev"), rows)]
-            if (alpha := manifest["agreement"]["alpha"].get(question.key)) and alpha["value"] is not None:
-                parts.append(f"Krippendorff's alpha of the blind judgments is {alpha['value']:.3f}.")
+            measured = [row for row in manifest["agreement"]["by_card_version"] if row["question"] == question.key]
+            parts += (_ALPHA.format_map(row) for row in measured if row["value"] is not None)
         sources = ((Status(source).title, count) for source, count in manifest["sources"].items())
         left_out = ((title, manifest["left_out"][name]) for name, title in LEFT_OUT.items())
         parts += ["## Where the labels came from", _table(("Source", "Tickets"), sources)]

@@ -1,15 +1,33 @@
-"""What a set's label counts should tell a lead before they rely on it."""
+"""What a set's counts should tell a lead before they rely on it."""
 
 import math
+from typing import Any
 
 from labeling.card import OUT_OF_SCOPE, Card
-from labeling.goldset.digest import TEST
+from labeling.goldset.digest import DEV, TEST
+from workspace.text import counted
 
 DOMINANT_SHARE = 0.8
 _FLOOR = 0.9
 # With fewer, even a flawless label has a Clopper-Pearson interval that reaches below the floor.
 THIN = math.ceil(math.log(0.025) / math.log(_FLOOR))
 _NAMED = 6
+_SHARE_OFF = 0.1
+
+
+def surprises(facts: dict[str, Any]) -> list[str]:
+    """Where the set is not quite what was asked for."""
+    found, size, asked = [], facts[TEST] + facts[DEV], facts["options"]["dev_share"]
+    if abs(facts[DEV] - asked * size) > max(1, _SHARE_OFF * size):
+        found.append(
+            f"Dev holds {facts[DEV] / size:.0%} of the tickets, not {asked:.0%}: pilots, examples, top-ups, "
+            "groups or earlier sets decide the split of some."
+        )
+    if facts["being_relabeled"]:
+        found.append(
+            f"The set takes the earlier labels of {counted(facts['being_relabeled'], 'ticket')} in an open round."
+        )
+    return found
 
 
 def label_warnings(card: Card, labels: dict[str, dict[str, dict[str, int]]]) -> list[str]:

@@ -22,6 +22,7 @@ class Ticket(models.Model):
     subject = models.TextField()
     text = models.TextField()
     fingerprint = models.CharField(max_length=32)  # equal for identical texts
+    body_fingerprint = models.CharField(max_length=32, null=True)  # noqa: DJ001  # None without a subject
     created = models.DateTimeField(null=True)
     columns = CanonicalJSON()
 
@@ -33,6 +34,9 @@ class Ticket(models.Model):
         indexes = [
             models.Index(fields=["project", "id", "job"], name="tickets_in_order"),
             models.Index(fields=["project", "fingerprint"], name="identical_texts"),
+            models.Index(
+                fields=["body_fingerprint"], condition=models.Q(body_fingerprint__isnull=False), name="bodies"
+            ),
         ]
 
 

@@ -12,7 +12,7 @@ from django.db.models.functions import Cast, Left
 
 from labeling.card import Question
 from labeling.queries.judged import Judged, coded, load_judged
-from labeling.queries.scope import Scope
+from labeling.queries.scope import POOLED, Scope, first_judgments
 from labeling.stats.agreement import confusions, reading, summarize
 from labeling.stats.alpha import alpha
 from labeling.stats.estimate import Estimate
@@ -60,9 +60,17 @@ def agreement_report(project: Project, scope: Scope) -> dict[str, Any]:
 
 
 def agreement_facts(project: Project) -> dict[str, Any]:
-    judged = load_judged(project, Scope())
-    alphas = {q.key: asdict(seeded_alpha(judged.ratings(q))) for q in judged.card.questions}
-    return {"card_version": judged.version, "alpha": alphas}
+    """Alpha under each version of the card. For each question, the version with most tickets speaks for the set."""
+    measured: list[dict[str, Any]] = []
+    for version in first_judgments(project, Scope(POOLED)).versions:
+        judged = load_judged(project, Scope(version))
+        for question in judged.card.questions:
+            ratings = judged.ratings(question)
+            summary = summarize(ratings)
+            about = {"question": question.key, "card_version": version, "tickets": summary.tickets}
+            measured.append(about | {"raw": summary.raw.value, **asdict(seeded_alpha(ratings))})
+    fullest = {row["question"]: row for row in sorted(measured, key=lambda row: row["tickets"])}
+    return {"alpha": fullest, "by_card_version": [row for row in measured if row["tickets"]]}
 
 
 @dataclass(frozen=True)

@@ -160,3 +160,56 @@ def test_there_must_be_something_to_test(team):
         team.freeze()
     with pytest.raises(Invalid, match="dev share"):
         team.freeze(dev_share=30)
+
+
+def test_an_example_stays_out_of_the_test_without_its_subject_and_after_its_removal(team):
+    settled(team, [{"id": n, "subject": "Help", "text": f"Ticket {n}"} for n in (1, 2)])
+    card = Card.from_data(CARD).as_data()
+    card["questions"][0]["labels"][0]["examples"] = ["Ticket 1"]
+    for version in (card, CARD):
+        publish_card(team.lead, team.project, Card.from_data(version))
+
+    assert splits(team.freeze(dev_share=0)) == {"1": "dev", "2": "test"}
+    card["questions"][0]["labels"][0]["examples"] = ["Ticket 2"]
+    with pytest.raises(Invalid, match="text of a test ticket"):
+        publish_card(team.lead, team.project, Card.from_data(card))
+
+
+@pytest.mark.parametrize("method", [{"split_by": "date"}, {"split_by": "group", "group_column": "customer"}])
+def test_a_split_that_a_used_set_contradicts_is_refused(team, tmp_path, method):
+    settled(team, [{"id": n, "text": f"T {n}", "date": f"2026-05-{n:02}", "customer": n % 3} for n in range(1, 30)])
+    export_to_folder(team.lead, team.freeze(), Contents.INPUTS, tmp_path)
+
+    with pytest.raises(Invalid, match="splits that contradict it"):
+        team.freeze("v2", **method)
+
+
+def test_by_date_newer_tickets_never_enter_dev_behind_a_used_test(team, tmp_path):
+    days = [{"id": day, "text": f"Ticket {day}", "date": f"2026-05-{day:02}"} for day in range(1, 31)]
+    settled(team, days[:10])
+    export_to_folder(team.lead, team.freeze(split_by="date"), Contents.INPUTS, tmp_path)
+    settled(team, days)
+
+    later = splits(team.freeze("v2", split_by="date"))
+
+    assert sorted(key for key, split in later.items() if split == "dev") == ["1", "2", "3"]
+    assert team.project.jobs.filter(kind="freeze").last().result["notes"][0].startswith("Dev holds 10% of the tickets")
+
+
+def test_a_set_reports_alpha_for_each_card_version_and_leads_with_the_fullest(team, tmp_path):
+    def judge(pairs, first):
+        rows = [(n, rater, label) for n, pair in enumerate(pairs, first) for rater, label in enumerate(pair)]
+        team.import_labels([dict(zip(("id", "rater", "label"), row, strict=True)) for row in rows])
+
+    settled(team, range(6))
+    judge([("billing", "outage"), ("outage", "billing")] * 2, 0)
+    publish_card(team.lead, team.project, Card.from_data(CARD | {"task": "Route it well."}))
+    judge([("billing", "billing"), ("outage", "outage")], 4)
+    gold = team.freeze()
+    export_to_folder(team.lead, gold, Contents.FULL, tmp_path)
+
+    # Eight labels, half of each kind, and no pair agrees: 1 - 7 * 8 / 32.
+    assert gold.facts["agreement"]["alpha"]["queue"]["value"] == pytest.approx(-0.75)
+    readme = (tmp_path / "README.md").read_text()
+    assert "version 1, the blind judgments on 4 of" in readme
+    assert "version 2, the blind judgments on 2 of" in readme
