@@ -53,7 +53,7 @@ def _question_changes(old: Question, new: Question, merges: dict[str, str]) -> I
     before = {label.key: label for label in old.labels}
     for label in old.labels:
         if label.key in merges:
-            yield Change(f"Label of {new.key} merged", label.title, f"now part of {new.titles[merges[label.key]]}")
+            yield Change(f"Label of {new.key} merged", label.title, f"Part of {new.titles[merges[label.key]]}")
         elif label.key not in new.label_keys:
             yield Change(f"Label of {new.key} removed", before=label.title)
     for label in new.labels:

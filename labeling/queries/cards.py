@@ -29,7 +29,7 @@ def latest_card(project: Project) -> CardVersion | None:
 def current_card(project: Project) -> CardVersion:
     version = latest_card(project)
     if version is None:
-        raise Conflict("This project has no card yet. A lead writes it first.")
+        raise Conflict("This project has no card yet. A lead writes it first.", needs="card")
     return version
 
 

@@ -30,7 +30,7 @@ Context = dict[str, Any]
 
 
 class ScopeForm(Form):
-    question = forms.ChoiceField(required=False)
+    question = forms.CharField(required=False, widget=forms.Select)  # Which exist depends on the version.
     version = forms.TypedChoiceField(label="Card version", coerce=int, empty_value=None, required=False)
     round = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
 
@@ -108,7 +108,7 @@ def agreement(request: ProjectRequest) -> HttpResponse:
     judged = load_judged(project, Scope(form.cleaned_data.get("version"), form.cleaned_data.get("round")))
     questions = judged.card.questions
     question = next((q for q in questions if q.key == request.GET.get("question")), questions[0])
-    form.choices("question", [(q.key, q.key) for q in questions])
+    form.fields["question"].widget.choices = [(q.key, q.key) for q in questions]
     form.data = {**request.GET.dict(), "version": judged.version}
 
     ratings = judged.ratings(question)

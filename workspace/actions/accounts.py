@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import unicodedata
 from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
@@ -31,10 +32,9 @@ def find_user(username: str) -> User:
 def user_named(username: str) -> User:
     """The user of that name, made without a password if need be."""
     name = User.normalize_username(username)
-    try:
-        User.username.field.clean(name, None)
-    except ValidationError:
-        raise Invalid("A username has 1 to 150 letters, digits or the characters @ . + - _") from None
+    # Marks count as letters: many scripts write their vowels with them.
+    if not 0 < len(name) <= 150 or not all(c in "@.+-_" or unicodedata.category(c)[0] in "LMN" for c in name):
+        raise Invalid("A username has 1 to 150 letters, digits or the characters @ . + - _")
     return User.objects.get_or_create(username=name, defaults={"password": "!"})[0]
 
 

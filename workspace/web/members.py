@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from workspace.access import LEADS
 from workspace.actions.accounts import INVITATION_LIFE, invite, may_invite
 from workspace.actions.projects import add_member, deactivate_member
+from workspace.errors import Conflict
 from workspace.models import Role, User
 from workspace.web.accounts import welcome_link
 from workspace.web.forms import Form, posted
@@ -35,6 +36,9 @@ class MemberForm(Form):
 @project_page(LEADS)
 def members(request: ProjectRequest) -> HttpResponse:
     def add(data: dict[str, Any]) -> HttpResponse:
+        name = User.normalize_username(data["username"])
+        if "change" not in request.POST and request.project.members.filter(user__username=name, active=True).exists():
+            raise Conflict(f"{name} is a member already. Their row below changes their role or gives a password link.")
         member = add_member(request.user, request.project, data["username"], Role(data["role"]))
         user = member.user
         if user == request.user and member.role != Role.LEAD:
