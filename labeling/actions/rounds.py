@@ -1,20 +1,19 @@
 """Starting, pausing and closing rounds."""
 
 import secrets
-from dataclasses import asdict, dataclass
-from datetime import date
+from typing import Any
 
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from labeling.actions.exposure import expose
 from labeling.actions.leases import held_in
-from labeling.models import Assignment, Item, Labeler, Round, Ticket
-from labeling.queries.cards import affected_tickets, current_card
-from labeling.queries.tickets import containing, created_between, having, in_need_of_labels
+from labeling.models import Assignment, GoldSet, Item, Labeler, Round, Ticket
+from labeling.queries.cards import current_card
+from labeling.queries.examples import texts_on_the_card
+from labeling.queries.populations import Population, origin_of, tickets_in
 from labeling.results import close_items
 from labeling.stats.sampling import shuffled
-from labeling.texts import example_fingerprints
 from workspace import sql
 from workspace.access import LABELERS, LEADS, Actor, account, audit, writing
 from workspace.errors import Conflict, Invalid, NotFound
@@ -22,18 +21,6 @@ from workspace.models import Project, Role
 
 MAX_OVERLAP = 100
 MAX_SEED = 2**32 - 1
-
-
-@dataclass(frozen=True)
-class Population:
-    """Narrows the tickets that a round is drawn from."""
-
-    first_day: date | None = None
-    last_day: date | None = None
-    words: str = ""
-    column: str = ""
-    value: str = ""
-    affected_by: int | None = None  # a card version: label again what its changes may have changed
 
 
 def start_round(
@@ -49,53 +36,53 @@ def start_round(
 ) -> Round:
     """Draws a simple random sample, or takes the whole population. In a pilot everyone labels every ticket."""
     population = population or Population()
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
     with writing(actor, project, LEADS):
-        current = current_card(project)
         if pilot:
             roles = [Role.AGENT] if agents_only else LABELERS
             overlap = project.members.filter(active=True, role__in=roles).count()
             if overlap < 2:
                 raise Invalid("A pilot needs at least two people who label. Add members first.")
-        if not 1 <= overlap <= MAX_OVERLAP or not 0 <= seed <= MAX_SEED or (size is not None and size < 1):
-            raise Invalid(
-                f"A round needs a size from 1, an overlap of 1 to {MAX_OVERLAP} and a seed of 0 to {MAX_SEED}."
-            )
-        on_the_card = example_fingerprints(current.card)
-        rows = sql.raw_rows(_tickets(project, population).values_list("key", "pk", "fingerprint"))
-        pool = {key: pk for key, pk, text in rows if text not in on_the_card}
-        if not pool:
-            raise Conflict("No ticket is left to draw. Import tickets, or widen the choice.")
-        drawn = shuffled(pool, seed)[:size]
-        chosen = {name: value for name, value in asdict(population).items() if value}
-        new = project.rounds.create(
-            number=(project.rounds.aggregate(last=Max("number"))["last"] or 0) + 1,
-            kind=Round.Kind.PILOT if pilot else Round.Kind.SAMPLE,
-            card=current,
-            overlap=overlap,
-            size=len(drawn),
-            design={"method": "simple random sample", "population": len(pool), "seed": seed, "filter": chosen},
-            agents_only=agents_only,
-            started_by=account(actor),
-        )
-        columns = ("project_id", "round_id", "ticket_id", "slots", "free", "open")
-        sql.insert_rows(Item, columns, ((project.pk, new.pk, pool[key], overlap, overlap, True) for key in drawn))
-        sql.refresh_statistics(len(drawn), Item)
+        kind = Round.Kind.PILOT if pilot else Round.Kind.SAMPLE
+        new = Round(project=project, kind=kind, overlap=overlap, agents_only=agents_only)
+        _draw(actor, new, tickets_in(project, population), size, seed, {"filter": population.as_filter()})
         if project.columns.filter(name=population.column, shown=False).exists():
             # Whoever chose by a hidden column knows its value for every ticket in the round.
             expose(actor, project, Ticket.objects.filter(items__round=new))
-        audit(actor, project, "started a round", round=new.number, size=new.size, overlap=overlap, seed=seed)
     return new
 
 
-def _tickets(project: Project, population: Population) -> QuerySet[Ticket]:
-    if population.affected_by is None:
-        tickets = in_need_of_labels(project)
-    else:
-        tickets = affected_tickets(project, population.affected_by)
-    if population.column:
-        tickets = tickets.filter(having("columns", population.column, population.value))
-    return tickets.filter(created_between(population.first_day, population.last_day), containing(population.words))
+def start_top_up_round(actor: Actor, gold: GoldSet, run: int, size: int, overlap: int) -> Round:
+    """More tickets for this set's test, from the population that it came from. Call it inside `writing`."""
+    project, origin = gold.project, origin_of(gold)
+    new = Round(project=project, kind=Round.Kind.TOP_UP, overlap=overlap, agents_only=origin.agents_only)
+    _draw(actor, new, origin.unlabeled, size, None, {"run": run, "filters": origin.filters})
+    for chooser in origin.choosers:
+        expose(chooser, project, Ticket.objects.filter(items__round=new))
+    return new
+
+
+def _draw(
+    actor: Actor, new: Round, tickets: QuerySet[Ticket], size: int | None, seed: int | None, design: dict[str, Any]
+) -> None:
+    project, overlap = new.project, new.overlap
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    new.card = current_card(project)
+    if not 1 <= overlap <= MAX_OVERLAP or not 0 <= seed <= MAX_SEED or (size is not None and size < 1):
+        raise Invalid(f"A round needs a size from 1, an overlap of 1 to {MAX_OVERLAP} and a seed of 0 to {MAX_SEED}.")
+    on_the_card = texts_on_the_card(project)
+    rows = sql.raw_rows(tickets.values_list("key", "pk", "fingerprint"))
+    pool = {key: pk for key, pk, text in rows if text not in on_the_card}
+    if not pool:
+        raise Conflict("No ticket is left to draw. Import tickets, or widen the choice.")
+    drawn = shuffled(pool, seed)[:size]
+    new.number = (project.rounds.aggregate(last=Max("number"))["last"] or 0) + 1
+    new.size, new.started_by = len(drawn), account(actor)
+    new.design = {"method": "simple random sample", "population": len(pool), "seed": seed} | design
+    new.save()
+    columns = ("project_id", "round_id", "ticket_id", "slots", "free", "open")
+    sql.insert_rows(Item, columns, ((project.pk, new.pk, pool[key], overlap, overlap, True) for key in drawn))
+    sql.refresh_statistics(len(drawn), Item)
+    audit(actor, project, "started a round", round=new.number, size=new.size, overlap=overlap, seed=seed)
 
 
 def set_round_paused(actor: Actor, project: Project, number: int, paused: bool) -> None:

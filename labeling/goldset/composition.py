@@ -13,6 +13,10 @@ from workspace.errors import Invalid
 from workspace.text import counted
 
 SPLIT_METHODS = {"hash": "At random", "date": "Newest are the test", "group": "By a group column"}
+_BOUND = (
+    "Earlier sets or pilots have bound some of these tickets to splits that contradict it. "
+    "Leave out the test tickets that were exported or scored, or split at random."
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,10 @@ class FreezeOptions:
             raise Invalid("The dev share is at least 0 and less than 1, such as 0.3.")
         if self.split_by not in SPLIT_METHODS:
             raise Invalid(f"A set is split by one of: {', '.join(SPLIT_METHODS)}.")
-        if (self.split_by == "group") != bool(self.group_column):
-            raise Invalid("Splitting by group takes a group column, and the other methods take none.")
+        if self.split_by == "group" and not self.group_column:
+            raise Invalid("Choose the group column.")
+        if self.split_by != "group" and self.group_column:
+            raise Invalid("A group column is only for a split by group.")
 
 
 class Settled(NamedTuple):
@@ -54,6 +60,8 @@ class Past:
     used: Collection[int]  # the tickets of those sets
     pilots: Collection[int]
     examples: Collection[str]  # fingerprints
+    top_ups: Collection[int]  # tickets that were drawn for the test alone
+    retired: Collection[str]  # fingerprints of test tickets that the set being topped up had left out
 
 
 @dataclass
@@ -68,7 +76,8 @@ def compose(tickets: Sequence[Settled], options: FreezeOptions, past: Past) -> C
     composition = Composition()
     copies: dict[str, list[Settled]] = defaultdict(list)
     for ticket in tickets:
-        if past.splits.get(ticket.fingerprint) == TEST and (options.fresh_test or ticket.id in past.pilots):
+        unwanted = options.fresh_test or ticket.id in past.pilots or ticket.fingerprint in past.retired
+        if past.splits.get(ticket.fingerprint) == TEST and unwanted:
             composition.seen_test += 1
         else:
             copies[ticket.fingerprint].append(ticket)
@@ -84,19 +93,30 @@ def compose(tickets: Sequence[Settled], options: FreezeOptions, past: Past) -> C
                 composition.duplicates += len(same) - 1
                 copies[text] = [min(same, key=lambda t: (t.id not in past.used, t.source in MACHINE_MADE, t.key))]
 
-    splits = _split(copies, fixed, options)
+    if options.split_by == "date":
+        fixed |= dict.fromkeys(_newer_than_the_test(copies, past.splits) - fixed.keys(), TEST)
+    splits = _split(copies, fixed, past.top_ups, options)
     chosen = [(ticket, splits[text]) for text, same in copies.items() for ticket in same]
     composition.chosen = sorted(chosen, key=lambda pair: pair[0].key)
     return composition
 
 
-def _split(copies: dict[str, list[Settled]], fixed: dict[str, str], options: FreezeOptions) -> dict[str, str]:
-    """Fills dev to its share with whole groups of texts. The rest is the test."""
+def _split(
+    copies: dict[str, list[Settled]], fixed: dict[str, str], top_ups: Collection[int], options: FreezeOptions
+) -> dict[str, str]:
+    """Fills dev to its share with whole groups of texts. The rest is the test.
+
+    Top-ups stand outside the share. Counted in, they would push other tickets into dev to make up for them.
+    """
     splits: dict[str, str] = {}
     free: dict[str, list[str]] = {}
     for group in _groups(copies, options.group_column):
         if bound := {fixed[text] for text in group if text in fixed}:
-            splits |= {text: fixed.get(text, DEV if DEV in bound else TEST) for text in group}
+            if len(bound) > 1:
+                raise Invalid(f"The set cannot be split by “{options.group_column}”. {_BOUND}")
+            splits |= dict.fromkeys(group, bound.pop())
+        elif top_ups and any(ticket.id in top_ups for text in group for ticket in copies[text]):
+            splits |= dict.fromkeys(group, TEST)
         else:
             free[min(group)] = group
 
@@ -107,7 +127,7 @@ def _split(copies: dict[str, list[Settled]], fixed: dict[str, str], options: Fre
             raise Invalid(f"The set cannot be split by date: it holds {counted(undated, 'ticket')} without one.")
         order.sort(key=lambda text: min(dates[text]))
 
-    room = options.dev_share * sum(map(len, copies.values()))
+    room = options.dev_share * sum(ticket.id not in top_ups for same in copies.values() for ticket in same)
     room -= sum(len(copies[text]) for text, split in splits.items() if split == DEV)
     for name in order:
         size = sum(len(copies[text]) for text in free[name])
@@ -117,6 +137,17 @@ def _split(copies: dict[str, list[Settled]], fixed: dict[str, str], options: Fre
         for text in free[name]:
             splits[text] = DEV if fits else TEST
     return splits
+
+
+def _newer_than_the_test(copies: dict[str, list[Settled]], bound: Mapping[str, str]) -> set[str]:
+    """The texts that first appeared after the earliest one that is bound to the test."""
+    dates = {text: [ticket.created for ticket in same if ticket.created] for text, same in copies.items()}
+    first = {text: min(known) for text, known in dates.items() if known}
+    start = min((day for text, day in first.items() if bound.get(text) == TEST), default=None)
+    newer = {text for text, day in first.items() if start and day > start}
+    if any(bound.get(text) == DEV for text in newer):
+        raise Invalid(f"The set cannot be split by date. {_BOUND}")
+    return newer
 
 
 def _groups(copies: dict[str, list[Settled]], column: str) -> list[list[str]]:

@@ -13,6 +13,7 @@ class Round(models.Model):
     class Kind(models.TextChoices):
         SAMPLE = "sample"
         PILOT = "pilot"
+        TOP_UP = "top-up"  # More test tickets for the run that its design names.
         IMPORTED = "imported"  # Holds the judgments that came in files. Its number is 0.
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rounds", db_index=False)
@@ -42,6 +43,7 @@ class Item(models.Model):
     free = models.PositiveSmallIntegerField()  # slots never yet handed out
     open = models.BooleanField()
     closed_at = models.DateTimeField(null=True)  # when it first gave a result
+    seen_at = models.DateTimeField(null=True)  # when a lead was shown its judgments, which then stand
 
     class Meta:
         constraints = [
@@ -111,6 +113,7 @@ class Judgment(Answer):
     rater = models.CharField(max_length=150)  # a username, or the name in an imported file
     round = models.ForeignKey(Round, models.CASCADE, related_name="judgments", db_index=False)
     tiebreak = models.BooleanField(db_default=False)  # asked for after a dispute, so not counted in agreement
+    by_lead = models.BooleanField(db_default=False)
     seconds = models.FloatField(null=True)
 
     class Meta:

@@ -1,7 +1,8 @@
 """What freezing now would give: shown as the preview, and carried out by the job."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import orjson
@@ -10,9 +11,9 @@ from labeling.goldset.composition import Composition, FreezeOptions, Past, Settl
 from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
+from labeling.queries.examples import texts_on_the_card
 from labeling.queries.tickets import BEING_LABELED
 from labeling.settling import DISPUTED, SETTLED
-from labeling.texts import example_fingerprints
 from workspace import sql
 from workspace.errors import Invalid
 from workspace.models import Project
@@ -43,6 +44,8 @@ class Preview:
                 f"{conflicts:,} tickets share a text but have different labels, which is a dispute. "
                 "Decide them, or keep repeated texts if they are real traffic."
             )
+        if self.composition.seen_test and not self.facts[TEST]:
+            return "Every settled test ticket has been seen. Label fresh tickets first."
         if not self.composition.chosen:
             return "No settled ticket is left to freeze. Start a round, or import labels."
         return "" if self.facts[TEST] else "Every ticket would be in dev. Lower the dev share, or label more tickets."
@@ -54,9 +57,10 @@ def preview_freeze(project: Project, options: FreezeOptions) -> Preview:
         raise Invalid(f"The tickets have no column “{options.group_column}”.")
     slice_columns = list(project.columns.filter(sliced=True).values_list("name", flat=True))
     settled = _settled(project, options, bool(slice_columns or options.group_column))
-    composition = compose(settled, options, _past(project, version))
+    composition = compose(settled, options, _past(project))
     disputes = project.results.filter(status__in=DISPUTED).count()
     being_labeled = project.tickets.filter(BEING_LABELED).exclude(result__status__in=SETTLED + DISPUTED).count()
+    relabeling = Item.objects.filter(project=project, open=True, ticket__result__status__in=SETTLED)
 
     labels = {q.key: {key: dict.fromkeys(SPLITS, 0) for key in q.titles} for q in version.card.questions}
     for (given, split), count in Counter((t.labels, split) for t, split in composition.chosen).items():
@@ -66,6 +70,8 @@ def preview_freeze(project: Project, options: FreezeOptions) -> Preview:
     facts = {
         TEST: splits[TEST],
         DEV: splits[DEV],
+        "options": asdict(options),
+        "being_relabeled": relabeling.count(),
         "slice_columns": slice_columns,
         "slices": _slice_counts(composition, slice_columns),
         "labels": labels,
@@ -102,13 +108,36 @@ def _settled(project: Project, options: FreezeOptions, with_columns: bool) -> li
     ]
 
 
-def _past(project: Project, version: CardVersion) -> Past:
+def _past(project: Project) -> Past:
     used = GoldTicket.objects.filter(gold_set__in=project.gold_sets.filter(used_at__isnull=False))
     rows = sql.raw_rows(used.values_list("ticket", "fingerprint", "split"))
-    pilots = Item.objects.filter(round__project=project, round__kind=Round.Kind.PILOT)
+    splits = {text: split for _, text, split in rows}
     return Past(
-        splits={text: split for _, text, split in rows},
+        splits=splits,
         used={ticket for ticket, _, _ in rows},
-        pilots=set(pilots.exclude(open=False, closed_at=None).values_list("ticket", flat=True)),
-        examples=example_fingerprints(version.card),
+        pilots=_drawn_into(project, Round.Kind.PILOT),
+        examples=texts_on_the_card(project),
+        top_ups=_drawn_into(project, Round.Kind.TOP_UP),
+        retired=_retired(project, splits),
     )
+
+
+def _drawn_into(project: Project, kind: Round.Kind) -> set[int]:
+    items = Item.objects.filter(round__project=project, round__kind=kind)
+    return set(items.exclude(open=False, closed_at=None).values_list("ticket", flat=True))
+
+
+def _retired(project: Project, bound: Collection[str]) -> set[str]:
+    """A top-up of a fresh test must not bring back the older test, and with it that test's attempts and hindsight."""
+    latest = project.gold_sets.order_by("number").last()
+    if latest is None or not latest.facts["left_out"]["seen_test"]:
+        return set()
+    if not project.rounds.filter(kind=Round.Kind.TOP_UP, started_at__gt=latest.frozen_at).exists():
+        return set()
+    return set(bound) - set(latest.tickets.values_list("fingerprint", flat=True))
+
+
+def usual_options(project: Project) -> FreezeOptions:
+    """The latest version's way of splitting. What it left out was a choice for that version alone."""
+    latest = project.gold_sets.order_by("number").last()
+    return FreezeOptions(**latest.facts["options"] | {"agreed_only": False, "fresh_test": False} if latest else {})

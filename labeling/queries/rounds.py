@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
-from labeling.models import Assignment, Exposure, Round
+from labeling.models import Assignment, Exposure, Judgment, Round
 from workspace.models import Project, Role
 
 _JUDGMENTS_FOR_PACE = 500
@@ -27,6 +27,12 @@ def round_progress(project: Project) -> list[RoundProgress]:
     return [_progress(project, each) for each in project.rounds.filter(number__gt=0).order_by("-number")]
 
 
+def pace(judgments: QuerySet[Judgment]) -> float | None:
+    """The median seconds of the latest that were timed."""
+    recent = judgments.filter(seconds__gt=0).order_by("-pk").values_list("seconds", flat=True)[:_JUDGMENTS_FOR_PACE]
+    return median(seconds) if (seconds := [each for each in recent if each]) else None
+
+
 def _progress(project: Project, each: Round) -> RoundProgress:
     is_open = Q(open=True)
     items = each.items.aggregate(
@@ -38,9 +44,8 @@ def _progress(project: Project, each: Round) -> RoundProgress:
     left, hours, short = 0, None, 0
     if items["still_open"]:
         left = items["wanted"] - each.judgments.filter(item__open=True).count()
-        timed = each.judgments.filter(seconds__isnull=False).order_by("-pk")
-        if recent := [s for s in timed.values_list("seconds", flat=True)[:_JUDGMENTS_FOR_PACE] if s]:
-            hours = left * median(recent) / 3600
+        if seconds := pace(each.judgments.all()):
+            hours = left * seconds / 3600
         short = _short_of_people(project, each, {name for name, _ in by_person})
     judgments = sum(count for _, count in by_person)
     return RoundProgress(each, items["closed"], items["still_open"], judgments, left, hours, by_person, short)

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from labeling.actions.rounds import Population
+from labeling.queries.populations import Population
 from tests.support.team import Team
 from workspace.errors import Conflict, Forbidden, Invalid
 

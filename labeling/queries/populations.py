@@ -1,0 +1,83 @@
+"""The tickets that a round is drawn from."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any, Self
+
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+
+from labeling.goldset.digest import TEST
+from labeling.models import GoldSet, Item, Round, Ticket
+from labeling.queries.cards import affected_tickets
+from labeling.queries.tickets import containing, created_between, having, in_need_of_labels
+from workspace.models import Project, User
+
+
+@dataclass(frozen=True)
+class Population:
+    """Narrows the tickets that a round is drawn from."""
+
+    first_day: date | None = None
+    last_day: date | None = None
+    words: str = ""
+    column: str = ""
+    value: str = ""
+    affected_by: int | None = None  # a card version: label again what its changes may have changed
+
+    def as_filter(self) -> dict[str, Any]:
+        """As a round's design records it."""
+        return {name: value for name, value in asdict(self).items() if value}
+
+    @classmethod
+    def from_filter(cls, stored: dict[str, Any]) -> Self:
+        days: dict[str, Any] = {name: date.fromisoformat(stored[name]) for name in stored if name.endswith("_day")}
+        return cls(**stored | days)
+
+    @property
+    def condition(self) -> Q:
+        with_value = having("columns", self.column, self.value) if self.column else Q()
+        return with_value & created_between(self.first_day, self.last_day) & containing(self.words)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a gold set's test tickets came from."""
+
+    filters: list[dict[str, Any]]  # a ticket must match one; none if any were drawn from all tickets, or imported
+    unlabeled: QuerySet[Ticket]  # more of the same, which would be new to the set
+    agents_only: bool
+    choosers: set[User]  # they filtered by a hidden column, so they know its value
+
+
+def tickets_in(project: Project, population: Population) -> QuerySet[Ticket]:
+    if population.affected_by is None:
+        return in_need_of_labels(project).filter(population.condition)
+    return affected_tickets(project, population.affected_by).filter(population.condition)
+
+
+def origin_of(gold: GoldSet) -> Origin:
+    project, options, test = gold.project, gold.facts["options"], gold.tickets.filter(split=TEST)
+    samples = project.rounds.filter(kind__in=[Round.Kind.SAMPLE, Round.Kind.TOP_UP]).select_related("started_by")
+    labeled = Item.objects.filter(closed_at__isnull=False)
+    supplied = Exists(labeled.filter(round=OuterRef("pk"), ticket__in=test.values("ticket")))
+    rounds = [each for each in samples.filter(supplied) if "affected_by" not in each.design.get("filter", {})]
+    filters = [one for each in rounds for one in _filters(each)]
+    if {} in filters or test.exclude(ticket__in=labeled.filter(round__in=rounds).values("ticket")).exists():
+        filters = []
+    filters = [one for position, one in enumerate(filters) if one not in filters[:position]]
+
+    matching = Q(*(Population.from_filter(one).condition for one in filters), _connector=Q.OR)
+    unlabeled = in_need_of_labels(project).filter(matching)
+    if not options["keep_duplicates"]:
+        unlabeled = unlabeled.exclude(Exists(gold.tickets.filter(fingerprint=OuterRef("fingerprint"))))
+    if options["split_by"] == "date" and (first := test.aggregate(first=Min("ticket__created"))["first"]):
+        unlabeled = unlabeled.filter(created__gte=first)
+
+    hidden = set(project.columns.filter(shown=False).values_list("name", flat=True))
+    by_hidden = [one for one in filters if one.get("column") in hidden]
+    choosers = {each.started_by for each in samples if each.started_by and each.design.get("filter") in by_hidden}
+    return Origin(filters, unlabeled, any(each.agents_only for each in rounds), choosers)
+
+
+def _filters(drawn: Round) -> list[dict[str, Any]]:
+    return (drawn.design["filters"] or [{}]) if drawn.kind == Round.Kind.TOP_UP else [drawn.design["filter"]]
