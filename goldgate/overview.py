@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from evaluation.queries.runs import listed_runs
+from evaluation.queries.top_ups import top_up_since, topped_up_run
 from labeling.models import GoldSet, Item
 from labeling.queries.cards import latest_card
 from labeling.settling import DISPUTED, SETTLED
@@ -99,19 +100,27 @@ def _next_step(project: Project, has_card: bool, counts: Counts, gold: GoldSet |
         return step("disputes", "disputes", f"Decide {counted(counts.disputes, 'dispute')}", why, "Go to disputes")
     if counts.labelers < 2 and not counts.settled:
         return step("rounds", "members", "Add agents", "Each ticket needs two people who label it blind.")
+    top_up = gold and top_up_since(gold)
     if counts.being_labeled:
         why = f"Labeling has yet to close on {counted(counts.being_labeled, 'ticket')}."
-        return step("rounds", "rounds", "Let the round finish", why, "See progress")
+        return step("rounds", "rounds", f"Let the {'top-up' if top_up else 'round'} finish", why, "See progress")
     if not counts.settled:
         return step("rounds", "new_round", "Start a round", "Draw a random sample for people to label blind.")
     if gold is None or _settled_when_frozen(gold) != counts.settled:
         why = f"{counted(counts.settled, 'ticket')} settled, and no dispute open."
+        why += f" The top-up of run {top_up.design['run']} goes to the test." if top_up else ""
         return step("freeze", "freeze", "Freeze a new version" if gold else "Freeze a gold set", why)
     if not counts.plans:
         return step("runs", "new_plan", "Write a plan", "Fix what a candidate must achieve before you see a result.")
     if run := gold.runs.filter(split="test").order_by("number").defer("scorecard").last():
+        if record := run.records.order_by("number").last():
+            why = record.content["headline"]
+            return step("runs", "record", "The decision is signed", why, "Open the record", record.number)
         why = f"The latest test run on {gold.name} ended in {run.verdict}."
         return step("runs", "scorecard", "Read the verdict", why, "Open the scorecard", run.number)
+    if run := topped_up_run(gold):
+        why = f"It was INCONCLUSIVE on {run.gold_set.name}, and {gold.name} holds the top-up."
+        return step("runs", "run_again", f"Run {run.candidate.name} again", why, "Run it again", run.number)
     return step("runs", "new_run", "Evaluate a candidate", "Explore on dev first. Each test run uses up an attempt.")
 
 

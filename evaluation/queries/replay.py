@@ -1,0 +1,29 @@
+"""A finished run, ticket by ticket."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.models import Run
+from evaluation.predictions import Predictions
+from evaluation.queries.gold_split import GoldSplit, read_split
+from evaluation.scoring.attempts import RISK
+from evaluation.scoring.inputs import Answers
+from evaluation.scoring.scorer import Scorer
+
+
+class Replay(NamedTuple):
+    gold: GoldSplit
+    answers: Answers
+    scorer: Scorer  # for its outcomes: its intervals are not the run's
+
+
+def replay(run: Run) -> Replay:
+    card, gold = run.gold_set.card.card, read_split(run.gold_set, run.split)
+    answers = Predictions.from_bytes(bytes(run.candidate.predictions)).answers_for(gold.keys, card)
+    thresholds = {each["key"]: each["threshold"] for each in run.scorecard["questions"]}
+    fallback = {key: np.array(codes) for key, codes in run.fallback_answers.items()}
+    scorer = Scorer(
+        card, run.plan.plan, gold.split, answers, thresholds=thresholds, tail=RISK, seed=0, fallback=fallback
+    )
+    return Replay(gold, answers, scorer)

@@ -1,0 +1,98 @@
+"""After an INCONCLUSIVE run on test: the scorecard's advice, and the page that starts a top-up."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from evaluation.actions.top_ups import start_top_up
+from evaluation.models import Run
+from evaluation.planning.needs import effort
+from evaluation.queries.forecast import Forecast, disclosed_outlooks, forecast, team_habits
+from evaluation.queries.history import commitment
+from evaluation.queries.outlooks import after_run
+from evaluation.queries.runs import runs_in_full
+from evaluation.queries.top_ups import newer_gold_set, top_up_obstacle, top_up_since
+from evaluation.scoring.verdicts import Verdict
+from evaluation.web.assumptions import AssumptionsForm, in_words
+from labeling.goldset.digest import TEST
+from labeling.queries.populations import origin_of
+from workspace.access import LEADS
+from workspace.errors import Conflict, Invalid
+from workspace.models import Role
+from workspace.text import counted
+from workspace.web.forms import Form
+from workspace.web.pages import ProjectRequest, go, one, project_page
+
+_LINES_SHOWN = 4
+
+
+class StartForm(Form):
+    size = forms.IntegerField(min_value=1)
+    overlap = forms.IntegerField()
+
+
+def advice(run: Run, role: Role) -> dict[str, Any] | None:
+    """What a scorecard says about settling its run."""
+    if run.split != TEST or run.verdict != Verdict.INCONCLUSIVE:
+        return None
+    if newer := newer_gold_set(run.gold_set):
+        return {"newer": newer, "tested": newer.runs.filter(split=TEST).order_by("number").values("number").last()}
+    if started := top_up_since(run.gold_set):
+        return {"round": started, "open": started.items.filter(open=True).count()}
+    upcoming = commitment(run.gold_set, run.plan)
+    if upcoming.caveats:
+        return {"upcoming": upcoming}
+    assumed, withheld = disclosed_outlooks(run, role)
+    found, habits = forecast(assumed, run.plan.plan, upcoming.attempt), team_habits(run.project)
+    lines = found.hopeless or found.wanting
+    return {
+        "upcoming": upcoming,
+        "withheld": withheld,
+        "forecast": found,
+        "lines": [in_words(*line) for line in lines[:_LINES_SHOWN]],
+        "more": len(lines[_LINES_SHOWN:]),
+        "offer": _offer(run, found, habits.overlap, habits.seconds) if role == Role.LEAD else None,
+    }
+
+
+@project_page(LEADS)
+def top_up(request: ProjectRequest, number: int) -> HttpResponse:
+    run: Run = one(runs_in_full(request.project), number=number)
+    if obstacle := top_up_obstacle(run):
+        raise Conflict(obstacle)
+    upcoming = commitment(run.gold_set, run.plan)
+    form = AssumptionsForm(request.POST, after_run(run), team_habits(request.project))
+    found = forecast(form.assumed(), run.plan.plan, upcoming.attempt) if form.is_valid() else None
+    context = {"run": run, "form": form, "rows": form.rows(found), "forecast": found, "upcoming": upcoming}
+    if found:
+        context["offer"] = _offer(run, found, form.cleaned_data["overlap"], form.cleaned_data["seconds"])
+    return render(request, "evaluation/planner/top_up.html", context)
+
+
+@require_POST
+@project_page(LEADS)
+def start(request: ProjectRequest, number: int) -> HttpResponse:
+    run: Run = one(runs_in_full(request.project), number=number)
+    form = StartForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("A top-up needs a whole number of tickets, from 1, and an overlap.")
+    new = start_top_up(request.user, run, **form.cleaned_data)
+    messages.success(request, f"Round {new.number} has started with {counted(new.size, 'ticket')}, all for the test.")
+    return go(request, "overview")
+
+
+def _offer(run: Run, found: Forecast, overlap: int, seconds: float) -> dict[str, Any]:
+    origin = origin_of(run.gold_set)
+    left = origin.unlabeled.count()
+    return {
+        "effort": effort(found.tickets, 0, overlap, seconds),
+        "overlap": overlap,
+        "seconds": seconds,
+        "left": left,
+        "size": min(found.tickets, left),
+        "filtered": bool(origin.filters),
+    }
