@@ -1,4 +1,5 @@
+from evaluation.models.decisions import DecisionRecord
 from evaluation.models.endpoints import Call, CallSeries, Endpoint
 from evaluation.models.runs import Candidate, PlanVersion, Run
 
-__all__ = ["Call", "CallSeries", "Candidate", "Endpoint", "PlanVersion", "Run"]
+__all__ = ["Call", "CallSeries", "Candidate", "DecisionRecord", "Endpoint", "PlanVersion", "Run"]

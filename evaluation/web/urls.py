@@ -1,3 +1,3 @@
-from evaluation.web import endpoints, plans, runs
+from evaluation.web import decisions, endpoints, planning_routes, plans, runs
 
-project = [*endpoints.routes, *plans.routes, *runs.routes]
+project = [*endpoints.routes, *plans.routes, *runs.routes, *planning_routes.routes, *decisions.routes]

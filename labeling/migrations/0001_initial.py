@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                 ('subject', models.TextField()),
                 ('text', models.TextField()),
                 ('fingerprint', models.CharField(max_length=32)),
+                ('body_fingerprint', models.CharField(max_length=32, null=True)),
                 ('created', models.DateTimeField(null=True)),
                 ('columns', workspace.fields.CanonicalJSON()),
                 ('job', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='workspace.job')),
@@ -87,6 +88,7 @@ class Migration(migrations.Migration):
                 ('free', models.PositiveSmallIntegerField()),
                 ('open', models.BooleanField()),
                 ('closed_at', models.DateTimeField(null=True)),
+                ('seen_at', models.DateTimeField(null=True)),
                 ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='workspace.project')),
                 ('ticket', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='labeling.ticket')),
             ],
@@ -115,6 +117,7 @@ class Migration(migrations.Migration):
                 ('at', models.DateTimeField()),
                 ('rater', models.CharField(max_length=150)),
                 ('tiebreak', models.BooleanField(db_default=False)),
+                ('by_lead', models.BooleanField(db_default=False)),
                 ('seconds', models.FloatField(null=True)),
                 ('card', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='labeling.cardversion')),
                 ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='judgments', to='labeling.item')),
@@ -134,7 +137,7 @@ class Migration(migrations.Migration):
             name='Result',
             fields=[
                 ('ticket', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='result', serialize=False, to='labeling.ticket')),
-                ('status', models.CharField(choices=[('agreed', 'Agreed'), ('adjudicated', 'Adjudicated'), ('human', 'Imported, made by people'), ('rule', 'Imported, made by rules'), ('model', 'Imported, made by a model'), ('differ', 'The judgments differ'), ('unsure', 'Someone was unsure'), ('alone', 'No second judgment'), ('audit', 'Drawn for an audit'), ('incomplete', 'A question has no label yet')], max_length=12)),
+                ('status', models.CharField(choices=[('agreed', 'Agreed'), ('adjudicated', 'Adjudicated'), ('human', 'Imported, made by people'), ('rule', 'Imported, made by rules'), ('model', 'Imported, made by a model'), ('differ', 'The judgments differ'), ('unsure', 'Someone was unsure'), ('alone', 'No second judgment'), ('audit', 'Drawn for an audit'), ('contrary', 'Contradicts its earlier label'), ('incomplete', 'A question has no label yet')], max_length=12)),
                 ('labels', workspace.fields.CanonicalJSON()),
                 ('several', workspace.fields.CanonicalJSON()),
                 ('decided_as', models.CharField(max_length=12)),
@@ -206,7 +209,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveIntegerField()),
-                ('kind', models.CharField(choices=[('sample', 'Sample'), ('pilot', 'Pilot'), ('imported', 'Imported')], max_length=10)),
+                ('kind', models.CharField(choices=[('sample', 'Sample'), ('pilot', 'Pilot'), ('top-up', 'Top Up'), ('imported', 'Imported')], max_length=10)),
                 ('overlap', models.PositiveSmallIntegerField()),
                 ('size', models.PositiveIntegerField()),
                 ('design', workspace.fields.CanonicalJSON()),
@@ -279,6 +282,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='ticket',
             index=models.Index(fields=['project', 'fingerprint'], name='identical_texts'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(condition=models.Q(('body_fingerprint__isnull', False)), fields=['body_fingerprint'], name='bodies'),
         ),
         migrations.AddConstraint(
             model_name='ticket',

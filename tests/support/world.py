@@ -35,7 +35,7 @@ class World(Team):
 
         self.settle(dict.fromkeys(keys[:10], secret))
         self.settle(dict.fromkeys(keys[10:15], secret), final="model")
-        self.evaluate(self.freeze(), PLAN, [{"id": n, "label": secret} for n in keys])
+        self.sign(self.evaluate(self.freeze(), PLAN, [{"id": n, "label": secret} for n in keys]), ships=False)
         save_draft(
             self.lead,
             self.project,
@@ -72,6 +72,7 @@ class World(Team):
             "secret": invite(OPERATOR, self.b),
             "member": self.project.members.get(user=self.b).pk,
             "job": job.pk,
+            "file_type": "html",
             "job.number": job.pk,
             "cancel_job.number": job.pk,
             **dict.fromkeys(["ticket", "ticket.number", "make_example.number"], ticket),

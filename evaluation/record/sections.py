@@ -1,0 +1,158 @@
+"""A test run in words and tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evaluation.plan import LEAST_COST, Plan
+from evaluation.scoring.measurement import ALL
+from evaluation.scoring.wording import amount, target
+from labeling.card import Card, Question
+from workspace.text import counted
+
+Json = dict[str, Any]
+
+_NONE = "–"
+_COUNTS = ("total", "correct", "wrong", "abstained")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The run that is decided on, under the names that things have at this moment."""
+
+    project: str
+    run: int
+    candidate: str
+    gold_set: str
+    plan_title: str
+    card: Card
+    plan: Plan
+    attempts: list[list[str]]  # each test run on these tickets: number, attempt, candidate, gold set, verdict
+
+
+def section(
+    title: str,
+    *,
+    facts: Mapping[str, str] | None = None,
+    head: Sequence[str] = (),
+    rows: Sequence[Sequence[str]] = (),
+    notes: Sequence[str | None] = (),
+) -> Json:
+    """Each part is optional, and they are shown in this order. Empty facts and notes are dropped."""
+    return {
+        "title": title,
+        "facts": [[name, value] for name, value in (facts or {}).items() if value],
+        "head": list(head),
+        "rows": [list(row) for row in rows],
+        "notes": [note for note in notes if note],
+    }
+
+
+def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
+    card, digests = subject.card, scorecard["digests"]
+    yield section(
+        "Summary",
+        facts={
+            "Project": subject.project,
+            "Task": card.task,
+            "Consumer": card.consumer or "The card names none.",
+            "Candidate": subject.candidate,
+            "Verdict": f"{scorecard['verdict']}. {scorecard['reason']}",
+            "The plan's action": scorecard["action"] or "The plan states none.",
+        },
+    )
+    yield section(
+        "Criteria",
+        head=[
+            "Criterion",
+            "Must be",
+            "Measured",
+            "Count",
+            f"{100 * scorecard['confidence_level']:.4g}% interval",
+            "Verdict",
+        ],
+        rows=[_criterion(found) for found in scorecard["criteria"]],
+        notes=["A criterion passes only when its whole interval meets the target. A blocker is judged on its count."],
+    )
+    caveats = [*scorecard["caveats"], scorecard["risk"], scorecard["bursts"]]
+    yield section("Caveats", notes=caveats if any(caveats) else ["The run has none."])
+    for found in scorecard["questions"]:
+        question = card.question(found["key"])
+        suffix = f": {question.key}" if card.questions[1:] else ""
+        yield _results(f"Results and baselines{suffix}", subject, scorecard, found)
+        yield _costs(f"Costs{suffix}", subject.plan, question, found)
+    yield section(
+        "Attempts",
+        head=["Run", "Attempt", "Candidate", "Gold set", "Verdict"],
+        rows=subject.attempts,
+        notes=[f"This is run {subject.run}: attempt {scorecard['attempt']}, of {subject.plan.attempts} planned."],
+    )
+    yield section(
+        "Digests",
+        facts={
+            f"Gold set {subject.gold_set}": digests["gold_set"],
+            subject.plan_title: digests["plan"],
+            "Predictions": digests["predictions"],
+            "Seed and scorer": f"Seed {scorecard['seed']}, scorer version {scorecard['scorer']}",
+        },
+    )
+
+
+def _criterion(found: Json) -> list[str]:
+    metric, whole = found["metric"], found["denominator"]
+    value, low, high = (None if found[end] is None else amount(found[end], metric) for end in ("value", "low", "high"))
+    count = "withheld"
+    if whole is not None:
+        count = counted(whole, "ticket") if found["numerator"] is None else f"{found['numerator']:,} of {whole:,}"
+    interval = f"{low or 'no bound'} to {high or 'no bound'}" if low or high else _NONE
+    required = target(found["at_least"], found["at_most"], metric)
+    return [found["title"], required, value or _NONE, count, interval, found["verdict"]]
+
+
+def _results(title: str, subject: Subject, scorecard: Json, found: Json) -> Json:
+    def row(name: str, counts: Json, cost: float | None, verdict: str | None) -> list[str]:
+        figures = [_NONE if counts.get(kind) is None else f"{counts[kind]:,}" for kind in _COUNTS]
+        return [name, *figures, _NONE if cost is None else amount(cost, "cost"), verdict or "Not scored"]
+
+    key, baselines = found["key"], scorecard["baselines"]
+    whole: Json = next((each for each in scorecard["slices"] if (each["question"], each["slice"]) == (key, ALL)), {})
+    rows = [
+        row(f"Candidate: {subject.candidate}", whole, found["cost"] and found["cost"]["value"], scorecard["verdict"])
+    ]
+    for baseline in baselines:
+        counts: Json = next((each for each in baseline["questions"] if each["key"] == key), {})
+        rows.append(row(baseline["name"], counts, counts.get("cost"), baseline["verdict"]))
+    notes = [scorecard["enough"], *(f"{each['name']}: {each['reason']}" for each in baselines if not each["verdict"])]
+    if whole.get("fallback"):
+        fallback = scorecard["delivery"]["fallback"]
+        notes.append(f"The candidate's other {counted(whole['fallback'], 'ticket')} fell back to “{fallback}”.")
+    head = ["Judged", "Tickets", "Correct", "Wrong", "Abstained", "Cost per ticket", "Verdict"]
+    return section(title, head=head, rows=rows, notes=notes)
+
+
+def _costs(title: str, plan: Plan, question: Question, found: Json) -> Json:
+    own = plan.for_question(question)
+    threshold = "None. Every answer counts."
+    if own.threshold == LEAST_COST:
+        threshold = "The answer of least expected cost is taken, or none where a person is cheaper."
+    elif found["threshold"]:
+        tuned = ", as tuned on dev" if own.threshold == "tune" else ""
+        threshold = f"An answer with a confidence below {found['threshold']:.4g} abstains{tuned}."
+    if (costs := own.costs) is None:
+        return section(title, facts={"Prices": "The plan has none.", "Threshold": threshold})
+
+    def named(labels: Sequence[str]) -> str:
+        return " or ".join(question.titles.get(label, label) for label in labels) or "any label"
+
+    prices = [
+        *([("The call, on every ticket", costs.call)] if costs.call else []),
+        ("Abstaining", costs.abstain),
+        *(
+            (f"Wrong: the truth is {named(rule.truth)}, the answer {named(rule.answer)}", rule.cost)
+            for rule in costs.rules
+        ),
+        ("Any other wrong answer" if costs.rules else "A wrong answer", costs.wrong),
+    ]
+    head = ["Outcome", f"Price in {costs.unit}" if costs.unit else "Price"]
+    rows = [[outcome, f"{price:.12g}"] for outcome, price in prices]
+    return section(title, facts={"Threshold": threshold}, head=head, rows=rows)
