@@ -135,9 +135,10 @@ def _scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
         interval = "" if each["low"] is None and each["high"] is None else f" ({low} to {high})"
         wanted = target(each["at_least"], each["at_most"], each["metric"])
         yield f"{each['verdict']:<14}{each['title']}: {value}{interval}, needs {wanted}"
-    yield "\nBaselines: " + ", ".join(
-        f"{row['name']} {row['verdict'] or 'not scored'}" for row in scorecard["baselines"]
-    )
+    yield "\nBaselines"
+    yield from (f"{row['verdict'] or 'not scored':<14}{row['name']}" for row in scorecard["baselines"])
+    if delivery := scorecard["delivery"]:
+        yield f"\nFell back to {delivery['fallback']}, and counted below only as tickets: {delivery['fell_back']:,}."
     yield f"\n{'tickets':>9}{'answered':>10}{'abstained':>11}{'wrong':>8}  slice"
     several = len(scorecard["questions"]) > 1
     for row in scorecard["slices"][:_SLICES_SHOWN]:
