@@ -8,10 +8,9 @@ from django.core.management.color import no_style
 from django.db import connection
 from django.utils import timezone
 
-from tests.support.routes import AUDIENCE, address, routes
+from tests.support.routes import AUDIENCE, BODIES, address, routes
 from tests.support.world import World, undone
 
-BODY = {"answers": {"queue": ["billing", "outage"]}, "version": 1, "cause": "slip"}
 RANDOM_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b|gg_[\w-]{43}")
 
 
@@ -42,7 +41,11 @@ def observe(secret, who):
             for method in ("get", "post"):
                 with undone():
                     send = getattr(world.client(user), method)
-                    reply = send(path, BODY, "application/json") if method == "post" else send(path)
+                    reply = (
+                        send(path, BODIES.get(name.replace("correction", "api_judgment"), {}), "application/json")
+                        if method == "post"
+                        else send(path)
+                    )
                     body = RANDOM_TOKEN.sub("", reply.getvalue().decode())
                     headers = {**reply.headers, "Expires": ""}  # The sign-in page's is the time of day.
                     seen[name, method] = reply.status_code, headers, body

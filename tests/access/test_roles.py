@@ -1,12 +1,10 @@
 import pytest
 from django.test import Client
 
-from tests.support.routes import ANYONE, AUDIENCE, address, routes
+from tests.support.routes import ANYONE, AUDIENCE, BODIES, address, routes
 from tests.support.team import Team
 from tests.support.world import World, undone
 from workspace.models import User
-
-BODY = {"answers": {"queue": ["billing"]}, "version": 1, "cause": "slip"}
 
 
 def person(world, who):
@@ -34,7 +32,9 @@ def test_each_person_reaches_the_routes_of_their_role_and_no_others(who):
             with undone():
                 send = getattr(Client() if who == "signed out" else world.client(user), method)
                 path = address(name, values)
-                if not turned_away(send(path, BODY, "application/json") if method == "post" else send(path)):
+                if not turned_away(
+                    send(path, BODIES.get(name, {}), "application/json") if method == "post" else send(path)
+                ):
                     reached.add(name)
 
     assert reached == {name for name, audience in AUDIENCE.items() if who in audience}

@@ -27,7 +27,12 @@ _BY_AUDIENCE = {
 }
 AUDIENCE = {name: audience for audience, names in _BY_AUDIENCE.items() for name in names.split()}
 _ANSWER = {"answers": {"queue": ["billing", "outage"]}}
-BODIES = {"api_judgment": _ANSWER, "api_acknowledgement": {"version": 1}}
+BODIES = {
+    "api_judgment": _ANSWER,
+    "api_decision": _ANSWER | {"version": 1, "cause": "slip"},
+    "api_acknowledgement": {"version": 1},
+    "api_another": {"version": 1},
+}
 
 
 def routes(patterns=None, parameters=()):
