@@ -33,8 +33,6 @@ class Look:
 
 def numbered(looks: Sequence[Look], seen: Sequence[Look], next_attempt: int) -> list[Look]:
     """Each with the attempt that it had before, or else with one of its own."""
-    if not seen:
-        return list(looks)
     known = list(seen)
     for look in looks:
         alike = [each for each in known if each.definition == look.definition]

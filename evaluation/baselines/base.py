@@ -83,6 +83,10 @@ def answer_codes(card: Card, question: Question) -> dict[str, int]:
     return {word: codes[key] for word, key in meanings(card, question).items()}
 
 
+def route_in_words(condition: str, answer: str) -> str:
+    return f"{condition} → {'a person' if answer in ('', OUT_OF_SCOPE) else answer}"
+
+
 def unknown_answers(card: Card, question: Question, written: Iterable[str]) -> Iterator[str]:
     known = answer_codes(card, question)
     for name in dict.fromkeys(written):

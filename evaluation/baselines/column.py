@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from evaluation.baselines.base import Baseline, Dev, Routes, Tickets, answer_codes, unknown_answers
+from evaluation.baselines.base import Baseline, Dev, Routes, Tickets, answer_codes, route_in_words, unknown_answers
 from evaluation.scoring.inputs import NO_LABEL
 from labeling.card import Card, Key, Question, spelling
 
@@ -17,7 +17,7 @@ class TicketColumn(Baseline):
     mapping: dict[Key, str] = Field(default_factory=dict)
 
     title = "Ticket column"
-    explanation = "Takes the label from a column of the ticket. A value that names no label goes to a person."
+    explanation = "The label that a column of the ticket names, or else a person."
     names_labels = True
 
     @property
@@ -28,7 +28,7 @@ class TicketColumn(Baseline):
     def in_words(self) -> list[str]:
         return [
             f"Column: {self.column}",
-            *(f"{value} → {label or 'a person'}" for value, label in self.mapping.items()),
+            *(route_in_words(value, label) for value, label in self.mapping.items()),
         ]
 
     def problems(self, card: Card, question: Question) -> Iterator[str]:

@@ -8,7 +8,7 @@ import numpy as np
 import re2
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from evaluation.baselines.base import Baseline, Dev, Routes, Tickets, answer_codes, unknown_answers
+from evaluation.baselines.base import Baseline, Dev, Routes, Tickets, answer_codes, route_in_words, unknown_answers
 from labeling.card import Card, Key, Question, spelling
 from workspace.documents import Part
 
@@ -76,15 +76,16 @@ class Rules(Baseline):
         return self
 
     @property
+    def _conditions(self) -> list[str]:
+        return [*(rule.condition for rule in self.rules), "No rule matches"]
+
+    @property
     def _answers(self) -> list[str]:
         return [*(rule.label for rule in self.rules), self.default]
 
     @property
     def in_words(self) -> list[str]:
-        return [
-            *(f"{rule.condition} → {rule.label}" for rule in self.rules),
-            f"Otherwise → {self.default or 'a person'}",
-        ]
+        return list(map(route_in_words, self._conditions, self._answers))
 
     def problems(self, card: Card, question: Question) -> Iterator[str]:
         yield from unknown_answers(card, question, self._answers)
@@ -98,7 +99,7 @@ class Rules(Baseline):
         rule_of = [position for position, rule in enumerate(self.rules) for _ in rule.expressions]
         taken = [rule_of[min(found)] if (found := search.Match(text)) else len(self.rules) for text in tickets.texts]
         return Routes(
-            [*(rule.condition for rule in self.rules), "No rule matches"],
+            self._conditions,
             np.array([codes[spelling(answer)] for answer in self._answers]),
             np.array(taken, dtype=np.int64),
         )

@@ -33,7 +33,7 @@ def commitment(gold: GoldSet, version: PlanVersion) -> Commitment:
     caveats = [*gold_caveats(gold, TEST), *hindsight(earlier, gold, version)]
     tested = PlanVersion.objects.filter(pk__in=earlier.values("plan"))
     new = new_baselines([each.plan for each in tested], version.plan)
-    return Commitment(attempt, planned, risk_warning(planned, attempt + len(new)), caveats, new)
+    return Commitment(attempt, planned, risk_warning(planned, attempt, attempt + len(new)), caveats, new)
 
 
 def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import orjson
+from django.db.models import QuerySet
 
 from evaluation.looks import Look, numbered
-from evaluation.models import PlanVersion
+from evaluation.models import PlanVersion, Run
 from evaluation.plan import LEAST_COST, Plan
 from evaluation.predictions import Predictions
 from evaluation.queries.baselines import baseline_inputs
@@ -61,12 +62,12 @@ def judged(
     fallback = _fallback(plan, given[plan.falls_back_to.name], answers)
 
     key = _attempt_key(card, plan, keys, answers, thresholds, fallback)
-    attempt, looks, caveats = None, [], list(gold_caveats(gold, split))
+    attempt, looks, caveats = None, {}, list(gold_caveats(gold, split))
     if split == TEST:
         earlier = earlier_test_runs(gold)
-        attempt, unused = attempt_number(earlier, key), attempt_number(earlier)
-        looks = [Look.of(rung, keys, tickets) for rung in ladder]
-        looks = numbered(looks, earlier_looks(earlier), unused + (attempt == unused))
+        attempt = attempt_number(earlier, key)
+        asked = {rung.name: Look.of(rung, keys, tickets) for rung in ladder}
+        looks = _looks(earlier, attempt, asked, given)
         caveats += hindsight(earlier, gold, version)
     scorecard = score(
         card,
@@ -81,8 +82,8 @@ def judged(
     ).as_json()
 
     baselines = []
-    for position, rung in enumerate(ladder):
-        own, found = looks[position].attempt if looks else None, given[rung.name]
+    for rung in ladder:
+        own, found = looks[rung.name].attempt if rung.name in looks else None, given[rung.name]
         latest = attempt and max(attempt, own or 0)
         if isinstance(found, str):
             baselines.append(unscored(rung, found) | {"attempt": own})
@@ -94,7 +95,7 @@ def judged(
     scorecard |= {
         "baselines": baselines,
         "enough": enough(baselines, on_dev=split == DEV),
-        "risk": risk_warning(plan.attempts, attempt and max(attempt, *(look.attempt or 0 for look in looks))),
+        "risk": risk_warning(plan.attempts, attempt, max((look.attempt or 0 for look in looks.values()), default=0)),
         "calls": predictions.facts,
         "split": split,
         "digests": {"gold_set": gold.digest, "plan": version.digest, "predictions": predictions.digest},
@@ -103,7 +104,7 @@ def judged(
         "ignored": predictions.ignored([*keys, *splits[DEV].keys] if plan.tunes else keys),
     }
     stored = {question: codes.tolist() for question, codes in (fallback or {}).items()}
-    return Judged(attempt, key, list(map(asdict, looks)), stored, scorecard["verdict"], scorecard)
+    return Judged(attempt, key, list(map(asdict, looks.values())), stored, scorecard["verdict"], scorecard)
 
 
 def _dev_answers(predictions: Predictions, keys: list[str], card: Card, plan: Plan) -> Answers | None:
@@ -115,6 +116,17 @@ def _dev_answers(predictions: Predictions, keys: list[str], card: Card, plan: Pl
             return None
         refusal.message = f"The plan tunes its threshold on dev, so it needs dev predictions too. {refusal.message}"
         raise
+
+
+def _looks(
+    earlier: QuerySet[Run], attempt: int, asked: dict[str, Look], given: Mapping[str, Answers | str]
+) -> dict[str, Look]:
+    """The first run registers all of its baselines. Later, one that cannot be scored has not looked."""
+    seen, unused = earlier_looks(earlier), attempt_number(earlier)
+    if not seen:
+        return asked
+    names = [name for name in asked if isinstance(given[name], Answers)]
+    return dict(zip(names, numbered([asked[name] for name in names], seen, unused + (attempt == unused)), strict=True))
 
 
 def _fallback(plan: Plan, given: Answers | str, answers: Answers) -> Fallback:

@@ -164,7 +164,7 @@ def test_a_criterion_keeps_only_the_qualifiers_that_its_metric_takes(team, page_
     third.locator("[data-field=label]").select_option(label="Outage")
     third.locator("[data-field=slice_column]").select_option(label="By how it was settled")
     third.get_by_label("At least").fill("85")
-    expect(page.locator("[data-preview]")).to_contain_text("Criterion 3: Nothing is at least 85%")
+    expect(page.locator("[data-preview]").first).to_contain_text("Criterion 3: Nothing is at least 85%")
     press(page, "Lock the plan")
     expect(third).to_contain_text("Nothing is at least 85% and at most 0%.")
     third.get_by_label("At most").fill("")

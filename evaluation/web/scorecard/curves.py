@@ -9,6 +9,7 @@ from evaluation.scoring.wording import amount
 
 _FRAME = {"width": 520, "height": 250, "left": 56, "right": 500, "top": 24, "bottom": 204}
 _MOST_STEPS = 5
+_LEAST_SHARE_DRAWN = 0.1
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ def curves(curve: Json) -> Json:
         }
         for point in curve["points"]
     ]
-    answering = [point for point in points if point["answered"]]
+    # The accuracy of the last few answers swings so widely that it would flatten the rest of the curve.
+    fewest = _LEAST_SHARE_DRAWN * points[0]["answered"]
+    answering = [point for point in points if point["answered"] and (point["answered"] >= fewest or point["chosen"])]
     accuracies, costs = [point["accuracy"] for point in answering], [point["cost"] for point in points]
     accuracy, cost = _Axis.around(min(accuracies), 1, "answered_accuracy"), None
     if None not in costs:

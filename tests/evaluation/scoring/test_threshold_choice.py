@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.scoring.curves import threshold_curve
 from evaluation.scoring.thresholds import choose_thresholds
-from tests.evaluation.scoring.samples import CARD, NONE, measured, plan_of, tickets
+from tests.evaluation.scoring.samples import BILLING, CARD, COSTS, NONE, measured, plan_of, scored, tickets
 from workspace.errors import Invalid
 
 TUNED = plan_of(threshold="tune", costs={"abstain": 3, "wrong": 6, "rules": [{"truth": "billing", "cost": 20}]})
@@ -58,3 +61,30 @@ def test_tuning_refuses_without_what_it_needs(plan, dev, message):
 def test_a_confidence_equal_to_the_threshold_answers():
     inputs = tickets([0, 0, 0], [0, 0, 0], confidence=[0.79, 0.8, 0.81])
     assert measured("coverage", inputs, threshold=0.8).numerator == 2
+
+
+def test_tuning_stops_at_1_even_when_certain_answers_are_wrong():
+    assert choose_thresholds(CARD, TUNED, tickets([0, 0], [1, 1], confidence=[0.5, 1])) == {"queue": 0.75}
+
+
+def test_the_curve_counts_and_prices_each_threshold_without_the_late_calls():
+    dev = tickets([1, 1, 1, 1, 0], [1, 0, 1, NONE, 1], confidence=[0.9, 0.3, 0.6, np.nan, 1], latency=[1, 1, 1, 1, 9])
+    plan = plan_of(costs={"abstain": 3, "wrong": 6}, deadline_ms=5)
+    curve = threshold_curve(CARD, plan, CARD.questions[0], dev, 0.42)
+    points = {each["threshold"]: (each["answered"], each["correct"], each["cost"]) for each in curve["points"]}
+    assert [points[at] for at in (0, 0.42, 0.9, 1)] == [(3, 2, 9 / 4), (2, 2, 6 / 4), (1, 1, 9 / 4), (0, 0, 3)]
+    assert [each["threshold"] for each in curve["points"] if each["chosen"]] == [0.42]
+
+
+@pytest.mark.parametrize(("security", "answer"), [(0.01, "billing"), (0.2, None), (0.75, "security")])
+def test_the_answer_of_least_expected_cost_may_be_a_person(security, answer):
+    # Answering billing costs 120 p, answering security 10 (1 - p), and a person 3.
+    split, answers = tickets([BILLING], [BILLING])
+    answers = replace(answers, probabilities={"queue": np.array([[1 - security, 0, 0, 0, security, 0]])})
+    found = scored(plan_of(threshold="least_cost", costs=COSTS), (split, answers))
+    assert [cell["answer"] for cell in found["questions"][0]["confusion"]] == [answer]
+
+
+def test_answering_by_expected_cost_refuses_without_probabilities():
+    with pytest.raises(Invalid, match="missing for 1 of 1"):
+        scored(plan_of(threshold="least_cost", costs=COSTS), tickets([0, 0], [0, NONE], confidence=[1, 1]))
