@@ -15,10 +15,10 @@ from labeling.card import Card
 from labeling.goldset.composition import SPLIT_METHODS, FreezeOptions
 from labeling.goldset.data_card import LEFT_OUT
 from labeling.goldset.folder import Contents
-from labeling.goldset.warnings import label_warnings
+from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
 from labeling.queries.agreement import agreement_facts
-from labeling.queries.freeze_preview import preview_freeze
+from labeling.queries.freeze_preview import preview_freeze, usual_options
 from labeling.queries.gold_sets import difference, earlier_version
 from labeling.settling import Status
 from workspace.access import LEADS, SUBMITTERS
@@ -54,18 +54,16 @@ class FreezeForm(Form):
 
 def _account(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
     """A set's facts, as the preview and the set's own page both show them."""
-    alphas = facts["agreement"]["alpha"]
     return {
         "facts": facts,
         "questions": [
             {
                 "key": question.key,
-                "alpha": alphas.get(question.key),
                 "labels": [(title, facts["labels"][question.key][key]) for key, title in question.titles.items()],
             }
             for question in card.questions
         ],
-        "warnings": label_warnings(card, facts["labels"]),
+        "warnings": surprises(facts) + label_warnings(card, facts["labels"]),
         "sources": [(Status(source).title, count) for source, count in Counter(facts["sources"]).most_common()],
         "left_out": [(title, facts["left_out"][name]) for name, title in LEFT_OUT.items() if facts["left_out"][name]],
     }
@@ -79,7 +77,8 @@ def gold_sets(request: ProjectRequest) -> HttpResponse:
 @project_page(LEADS)
 def freeze(request: ProjectRequest) -> HttpResponse:
     project = request.project
-    usual = {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": 30, "split_by": "hash"}
+    before = usual_options(project)
+    usual = vars(before) | {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": round(100 * before.dev_share)}
     form = FreezeForm(request.POST or usual)
     form.choices("group_column", [("", "None"), *((c.name, c.name) for c in project.columns.all())])
     context: dict[str, Any] = {"form": form}

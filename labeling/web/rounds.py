@@ -9,8 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from labeling.actions.rounds import MAX_OVERLAP, MAX_SEED, Population, close_round, set_round_paused, start_round
+from labeling.actions.rounds import MAX_OVERLAP, MAX_SEED, close_round, set_round_paused, start_round
 from labeling.queries.cards import affected_tickets, current_card
+from labeling.queries.populations import Population
 from labeling.queries.rounds import round_progress
 from labeling.queries.tickets import in_need_of_labels
 from labeling.web.fields import day_field
@@ -36,7 +37,7 @@ class RoundForm(Form):
     overlap = forms.IntegerField(
         initial=2, min_value=1, max_value=MAX_OVERLAP, help_text="People who label each ticket of a sample."
     )
-    agents_only = forms.BooleanField(label="Leave leads out of this round", required=False)
+    leads_too = forms.BooleanField(label="In a pilot, the leads label every ticket too", required=False)
     first_day = day_field("From")
     last_day = day_field("To")
     words = forms.CharField(label="Containing the words", required=False, max_length=200)
@@ -62,13 +63,15 @@ def new_round(request: ProjectRequest) -> HttpResponse:
 
     def start(data: dict[str, Any]) -> HttpResponse:
         population = Population(**{field.name: data.pop(field.name) for field in fields(Population)})
-        new = start_round(request.user, project, population=population, **data)
+        agents_only = not data.pop("leads_too") and data["pilot"]
+        new = start_round(request.user, project, population=population, agents_only=agents_only, **data)
         messages.success(request, f"Round {new.number} has started with {counted(new.size, 'ticket')}.")
         return go(request, "rounds")
 
     versions = {str(number): number for number in range(2, current_card(project).number + 1)}
     affected_by = versions.get(request.GET.get("affected_by", ""))
-    form = RoundForm(*posted(request), initial={"affected_by": affected_by})
+    planned = {name: request.GET[name] for name in ("size", "overlap") if name in request.GET}
+    form = RoundForm(*posted(request), initial=planned | {"affected_by": affected_by})
     form.choices("column", [("", "Any"), *((c.name, c.name) for c in project.columns.all())])
     if started := form.submit(start):
         return started

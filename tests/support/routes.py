@@ -17,7 +17,10 @@ _BY_AUDIENCE = {
     MEMBERS: "overview card card_version card_yaml api_card api_card_changes",
     LABELERS: "label api_assignments api_judgment api_skip api_own_work api_acknowledgement",
     READERS: "plans plan plan_yaml runs scorecard scorecard_slices records record record_file",
-    SUBMITTERS: "gold_sets gold_set export download job cancel_job new_run endpoints new_endpoint endpoint run_again unanswered",
+    SUBMITTERS: """
+        gold_sets gold_set export download job cancel_job new_run
+        endpoints new_endpoint endpoint run_again unanswered
+    """,
     LEAD: """
         edit_card publish_card discard_card tickets ticket make_example columns import_tickets import_labels
         rounds new_round pause_round close_round agreement disputes adjudicate api_disputes api_decision api_another

@@ -3,11 +3,11 @@ import copy
 import pytest
 
 from labeling.actions.cards import add_example, discard_draft, publish_card, publish_draft, save_draft
-from labeling.actions.rounds import Population
 from labeling.card import Card
 from labeling.queries.cards import affected_tickets, current_card
 from labeling.queries.drafts import draft_card
 from labeling.queries.gold_sets import verified_rows
+from labeling.queries.populations import Population
 from tests.support.team import CARD
 from workspace.errors import Conflict, Forbidden, Invalid
 
