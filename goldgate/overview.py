@@ -120,7 +120,7 @@ def _next_step(project: Project, has_card: bool, counts: Counts, gold: GoldSet |
         return step("runs", "scorecard", "Read the verdict", why, "Open the scorecard", run.number)
     if run := topped_up_run(gold):
         why = f"It was INCONCLUSIVE on {run.gold_set.name}, and {gold.name} holds the top-up."
-        return step("runs", "run_again", f"Run {run.candidate.name} again", why, "Run it again", run.number)
+        return step("runs", "run_again", f"Run “{run.candidate.name}” again", why, "Run it again", run.number)
     return step("runs", "new_run", "Evaluate a candidate", "Explore on dev first. Each test run uses up an attempt.")
 
 

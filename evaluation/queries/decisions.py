@@ -55,8 +55,7 @@ def _doubts(run: Run, tests: list[Run]) -> Iterator[str]:
     # A candidate that was completed after a top-up has other predictions under the same name.
     again = [each for each in later if each.candidate.name == run.candidate.name and each.verdict != run.verdict]
     for each in again[-_DOUBTS_BY_RUN:]:
-        where = f"in run {each.number}, on “{each.gold_set.name}”"
-        yield f"“{each.candidate.name}” was judged again {where}: {each.verdict}."
+        yield f"Run {each.number} judged a candidate of the same name on “{each.gold_set.name}”: {each.verdict}."
     last, planned = max(each.attempt or 0 for each in tests), run.plan.plan.attempts
     if last > max(planned, run.attempt or 0):
         yield (

@@ -70,7 +70,7 @@ def after_run(run: Run) -> list[Assumed]:
         traffic = Traffic.like(scorer.slice_of(Quantity(quantity.metric, quantity.question)))
         unseen = Outlook(criterion, quantity, kept, traffic, share=0).hopeful()
         seen = _as_scored(unseen, scorer)
-        source = "As in this run" if seen else "A guess"
+        source = "From this run" if seen else "A guess"
         found.append(Assumed(position, title(quantity, card), _as_printed(seen or unseen), source))
     return found
 

@@ -57,6 +57,7 @@ def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
             "Task": card.task,
             "Consumer": card.consumer or "The card names none.",
             "Candidate": subject.candidate,
+            "Calls": _calls(scorecard),
             "Verdict": f"{scorecard['verdict']}. {scorecard['reason']}",
             "The plan's action": scorecard["action"] or "The plan states none.",
         },
@@ -96,6 +97,18 @@ def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
             "Seed and scorer": f"Seed {scorecard['seed']}, scorer version {scorecard['scorer']}",
         },
     )
+
+
+def _calls(scorecard: Json) -> str:
+    """The conditions that latency and cost were measured under. Empty for a file without a deadline."""
+    calls, delivery = scorecard["calls"], scorecard["delivery"] or {}
+    stated = {
+        "Model {}.": calls.get("model"),
+        "Concurrency {}.": calls.get("concurrency"),
+        "Deadline {:g} ms.": delivery.get("deadline_ms"),
+        "Fallback “{}”.": delivery.get("fallback"),
+    }
+    return " ".join(words.format(value) for words, value in stated.items() if value)
 
 
 def _criterion(found: Json) -> list[str]:

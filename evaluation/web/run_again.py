@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from evaluation.actions.runs import request_run
 from evaluation.actions.top_ups import download_unanswered
 from evaluation.models import Run
-from evaluation.predictions import Predictions
 from evaluation.queries.history import commitment
 from evaluation.queries.runs import runs_in_full
 from evaluation.queries.top_ups import newer_gold_set
@@ -56,7 +55,7 @@ def run_again(request: ProjectRequest, number: int) -> HttpResponse:
         "gold": gold,
         "form": form,
         "missing": missing,
-        "called": bool(Predictions.from_bytes(bytes(run.candidate.predictions)).facts),
+        "endpoint": run.scorecard["calls"].get("endpoint"),
         "upcoming": commitment(gold, run.plan),
     }
     return form.submit(start) or render(request, "evaluation/planner/run_again.html", context)

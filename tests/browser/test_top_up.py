@@ -55,7 +55,7 @@ def test_from_inconclusive_through_a_top_up_to_a_signed_record(team, page_of, tm
     click(lead, "Freeze")
     run_the_job(lead, team)
 
-    next_step(lead, team, "Run file again")
+    next_step(lead, team, "Run “file” again")
     with lead.expect_download() as download:
         click(lead, f"Download the {more} tickets")
     with download.value.path().open(encoding="utf-8-sig") as file:

@@ -44,6 +44,17 @@ def test_every_format_holds_every_word_of_the_record(team):
     assert AuditEvent.objects.filter(action="downloaded a decision record").count() == 3
 
 
+def test_the_record_accounts_for_tickets_that_fell_back(team):
+    gold = inconclusive(team).gold_set
+    rows = [row | {"latency_ms": 900 if row["id"] <= 12 else 50} for row in answers(range(1, 79))]
+    team.sign(team.evaluate(gold, floor(0.97, deadline_ms=800), rows), ships=False)
+
+    page = words(read(team, team.lead, "record", 1))
+
+    assert "Deadline 800 ms. Fallback “Manual triage”." in page
+    assert "other 12 tickets fell back" in page
+
+
 def test_anyone_can_check_the_digest_from_the_json(team):
     team.sign(inconclusive(team), ships=False)
 
@@ -107,7 +118,7 @@ def test_a_pass_that_was_put_in_doubt_says_so_at_signing_and_in_the_record(team)
 
     assert (run.verdict, read_earlier.doubts) == ("PASS", [])
     for text in (page, *every_format(team, team.lead)):
-        assert "judged again in run 2, on “v2”: FAIL" in text
+        assert "Run 2 judged a candidate of the same name on “v2”: FAIL" in text
         assert "have since had 2 attempts" in text
         assert "newer gold set, “v2”" in text
 

@@ -1,11 +1,14 @@
 import re
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from evaluation.actions.plans import lock_plan
 from evaluation.plan import Plan
 from labeling.card import Card
 from tests.support.inconclusive import answers, inconclusive, truth
 from tests.support.scored import floor, read, table_rows, words
-from tests.support.team import CARD
+from tests.support.team import CARD, table
+from workspace.jobs.runner import wait_for
 
 RECALL = {"criteria": [{"metric": "recall", "label": "outage", "at_least": 0.97}]}
 
@@ -36,7 +39,7 @@ def test_the_planner_takes_prevalence_from_imported_labels_and_the_rest_from_the
     changed = post(team, "planner", share_0=10, dev_percent=50, overlap=3, seconds=12)
 
     assert (field(usual, "value_0"), field(usual, "share_0")) == ("99", "25")
-    assert "1,912 the most for 478 that count" in table_rows(usual, "data-criterion")["0"]
+    assert "the most 1,912 so that 478 count" in table_rows(usual, "data-criterion")["0"]
     assert re.search(r"Test tickets\s*4,780.*Tickets in all\s*9,560.*Agent hours\s*95\.6", words(changed))
     assert "9,520 tickets to label" in words(changed)
     assert "has only 0 unlabeled tickets" in words(changed)
@@ -145,3 +148,22 @@ def test_the_freeze_form_starts_from_the_version_before_but_leaves_nothing_out(t
 
     assert field(html, "dev_percent") == "20"
     assert re.findall(r'name="(\w+)"[^>]* checked', html) == ["keep_duplicates"]
+
+
+def test_a_candidate_runs_again_as_stored_or_from_a_whole_new_file(team):
+    gold = inconclusive(team, 20, 2).gold_set
+    team.evaluate(gold, floor(0.97), answers(range(1, 23)))
+    team.settle({n: truth(n) for n in (21, 22)})
+    team.freeze("v2", dev_share=0)
+    client = team.client(team.add("engineer", "engineer"))
+
+    def hits(number, **data):
+        client.post(team.url("run_again", number), data)
+        result = wait_for(team.project.jobs.latest("pk"))
+        return team.project.runs.get(number=result["run"]).scorecard["criteria"][0]["numerator"]
+
+    name, stream = table(answers(range(1, 23), wrong=()))
+    assert "missing for 2 tickets" in read(team, team.lead, "run_again", 1)
+    assert "No prediction is missing" in read(team, team.lead, "run_again", 2)
+    assert hits(2) == 21
+    assert hits(1, holds="all", file=SimpleUploadedFile(name, stream.read())) == 22
