@@ -180,7 +180,7 @@ CASES = (
     Case(
         "Out-of-scope recall", {"metric": "out_of_scope_recall"}, out_of_scope_recall, 0.1, out_of_scope=True, erring=-1
     ),
-    Case("Precision", {"metric": "precision", "label": "0"}, precision, 0.1),
+    Case("Precision", {"metric": "precision", "label": "0"}, precision, 0.1, erring=-1),
     Case("Recall", {"metric": "recall", "label": "0"}, recall, 0.1),
 )
 
