@@ -13,7 +13,7 @@ from evaluation.actions.runs import judge
 from evaluation.endpoints.caller import Caller
 from evaluation.endpoints.outcomes import Message, Outcome
 from evaluation.endpoints.predictions import as_predictions
-from evaluation.endpoints.schedule import EndpointDown, call_each, probe
+from evaluation.endpoints.schedule import PROBE, EndpointDown, call_each, probe
 from evaluation.models import Call, CallSeries, Endpoint, PlanVersion
 from evaluation.predictions import Predictions
 from evaluation.queries.endpoints import unscored_series
@@ -24,6 +24,7 @@ from labeling.models import GoldSet
 from labeling.queries.gold_sets import verified_rows
 from workspace.access import SUBMITTERS, audit, authorize, writing
 from workspace.errors import Invalid, Refusal
+from workspace.fields import canonical
 from workspace.jobs.claim import Claim
 from workspace.text import counted
 
@@ -109,12 +110,12 @@ def _predictions(series: CallSeries, tickets: Mapping[str, Message]) -> Predicti
         series.delete()
         cause = next(iter(outcomes.values())).failure
         raise Refusal(f"No ticket got an answer: the endpoint {cause}. Nothing was scored, and no attempt was used.")
-    prompt = endpoint.speaking(card).prompt
     facts: dict[str, Any] = {
         "endpoint": endpoint.number,
         "kind": endpoint.kind,
         "model": endpoint.model,
-        "prompt": hashlib.sha256(prompt.encode()).hexdigest() if prompt else None,
+        # Of a fixed ticket, so it changes with the prompt and the parameters alone.
+        "request": hashlib.sha256(canonical(endpoint.speaking(card).request(PROBE)).encode()).hexdigest(),
         "concurrency": min(endpoint.concurrency, len(outcomes)),
         "repeated_after_outage": series.repeated,
     }

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import orjson
 
 from evaluation.endpoints.outcomes import Answer, CallFailed, Labels, Message
-from evaluation.endpoints.prompt import build_prompt
+from evaluation.endpoints.prompt import build_prompt, ticket_prompt
 from labeling.card import Card, spelling
 
 _DECORATION = " \t\r\n\"'`*“”.,"
@@ -25,17 +25,17 @@ class ChatKind:
 
     def __init__(self, card: Card, model: str, parameters: Mapping[str, Any]) -> None:
         self.prompt = build_prompt(card)
-        self._questions = card.questions
+        self._card = card
         self._labels = {question.key: Labels(card, question) for question in card.questions}
         self._fixed = {**parameters, "model": model, "stream": False}
 
     def request(self, message: Message) -> dict[str, Any]:
-        ticket = f"Subject: {message.subject}\n\n{message.text}" if message.subject else message.text
+        ticket = ticket_prompt(self._card, message)
         messages = [{"role": "system", "content": self.prompt}, {"role": "user", "content": ticket}]
         return self._fixed | {"messages": messages}
 
     def example_reply(self) -> dict[str, Any]:
-        content = orjson.dumps({question.key: question.label_keys[0] for question in self._questions}).decode()
+        content = orjson.dumps({question.key: question.label_keys[0] for question in self._card.questions}).decode()
         return {"choices": [{"message": {"role": "assistant", "content": content}}]}
 
     def read(self, reply: dict[str, Any]) -> dict[str, Answer]:

@@ -58,7 +58,7 @@ class Server(ThreadingHTTPServer):
     @property
     def tickets(self):
         """The texts that it was sent, without the made-up one."""
-        return [text for text, _, _ in self.seen if text.startswith("Ticket")]
+        return [text for text, _, _ in self.seen if "Ticket " in text]
 
     def close(self):
         self.closing.set()

@@ -199,6 +199,15 @@ def test_a_plan_that_needs_confidence_is_refused_before_any_ticket_is_sent(team,
     assert server.tickets == []
 
 
+def test_answers_that_one_plan_refuses_are_scored_under_another_without_new_calls(team, gold, serve):
+    server = serve(lambda request: BILLING | {"confidence": None if request.text == "Ticket 7" else 0.9})
+    endpoint = register(team, server)
+    with pytest.raises(Invalid, match="kept for another plan"):
+        wait_for(ask_for_run(team, gold, endpoint, threshold=0.5))
+    assert scored(team, ask_for_run(team, gold, endpoint)).attempt == 1
+    assert sorted(server.tickets) == TEXTS
+
+
 def test_asking_twice_for_one_run_gives_one_job(team, gold, serve):
     endpoint = register(team, serve())
     assert ask_for_run(team, gold, endpoint) == ask_for_run(team, gold, endpoint)

@@ -35,7 +35,8 @@ def test_the_prompt_holds_the_cards_rules_and_none_of_its_examples():
     for rule in ["Route it.", "About a charge.", "outage, billing", "A broken checkout", "Spam", "unsure", "It waits."]:
         assert rule in system["content"]
     assert "A dev ticket" not in system["content"]
-    assert user == {"role": "user", "content": "Subject: Hi\n\nHelp"}
+    assert user["content"].startswith("<ticket>\nSubject: Hi\nHelp\n</ticket>")
+    assert user["content"].endswith('{"queue":"..."}')
     assert request == {"model": "m", "stream": False, "temperature": 0}
 
 
@@ -65,6 +66,7 @@ def test_a_label_is_found_however_it_is_wrapped(content):
         '{"queue": "billing"}\nOn second thought:\nqueue: outage',
         '<think>{"queue": "billing"}',
         '{"queue": ""}',
+        '{"queue": "..."}',
         "",
         None,
     ],
