@@ -15,6 +15,7 @@ def calls_account(scorecard: Json) -> Json | None:
         "deadline": delivery["deadline_ms"] and amount(delivery["deadline_ms"], "latency_p50"),
         "concurrency": scorecard["calls"].get("concurrency"),
         "retries": scorecard["calls"].get("retries"),
+        "repeated": scorecard["calls"].get("repeated_after_outage"),
         "questions": list(map(_question, scorecard["questions"])),
     }
 

@@ -58,3 +58,4 @@ def test_a_stopped_test_run_shows_only_its_count_and_is_resumed_from_the_form(te
     run_waiting_jobs()
     assert client.get(job_page)["Location"] == team.url("scorecard", 1)
     assert team.project.runs.get().scorecard["slices"][0]["wrong"] == 3
+    assert "not counted: 5 failed calls" in read(team, team.lead, "scorecard", 1)
