@@ -1,5 +1,5 @@
 name: Automatic routing
-attempts: 3
+attempts: 4
 threshold: 0.6
 
 costs:

@@ -36,7 +36,7 @@ SIGN_INS = ("lead", "agent", "engineer", "viewer")
 _QUESTION = "team"
 _SLIP_RATES = {"simulated-1": 0.02, "simulated-2": 0.06}
 # Each model's rate of errors, and the share of them that it is sure of.
-_MODELS = {"Simulated model A": (0.25, 0.6), "Simulated model B": (0.09, 0.35), "Simulated model C": (0.03, 0.05)}
+_MODELS = {"Simulated model A": (0.25, 0.6), "Simulated model B": (0.09, 0.15), "Simulated model C": (0.03, 0.05)}
 
 
 @transaction.atomic
@@ -52,7 +52,7 @@ def seed_demo(password: str) -> None:
     agents = [add_member(lead, project, name, Role.AGENT).user for name in _SLIP_RATES]
     User.objects.filter(username__in=SIGN_INS).update(password=make_password(password))
 
-    tickets = generate_tickets(1200, timezone.localdate() - timedelta(days=60), rng)
+    tickets = generate_tickets(2500, timezone.localdate() - timedelta(days=60), rng)
     rows = ((t.key, t.subject, t.text, t.created, t.channel) for t in tickets)
     upload = _table("tickets.csv", ("id", "subject", "text", "created", "channel"), rows)
     wait_for(request_ticket_import(lead, project, upload, ColumnChoice(slices=("channel",))))
