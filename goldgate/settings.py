@@ -42,7 +42,9 @@ if _database_url := os.environ.get("DATABASE_URL"):
         DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)}
     except ValueError:  # The cause would quote the password.
         raise ImproperlyConfigured("DATABASE_URL is malformed. Percent-encode its password.") from None
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)  # psycopg would wait 130 s.
+    # psycopg would wait 130 s to connect. Only the plain SQL of `workspace.sql.run` is ever prepared.
+    _options = {"connect_timeout": 10, "prepare_threshold": 5}
+    DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
         "default": {

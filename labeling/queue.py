@@ -16,10 +16,12 @@ PREFETCH = 5
 LEASE = timedelta(minutes=10)
 
 # Whether item i of round r may go to a person. Someone who lost a lease may have the ticket again.
+# OFFSET keeps PostgreSQL from making joins of these, which read all of a person's past work for every ticket.
 _MAY_LABEL = """(%s OR NOT r.agents_only)
     AND NOT EXISTS (SELECT 1 FROM labeling_assignment own WHERE own.item_id = i.id AND own.user_id = %s
-                    AND (own.slot IS NOT NULL OR own.state = 'skipped'))
-    AND NOT EXISTS (SELECT 1 FROM labeling_exposure e WHERE e.ticket_id = i.ticket_id AND e.user_id = %s)"""
+                    AND (own.slot IS NOT NULL OR own.state = 'skipped') LIMIT 1 OFFSET 0)
+    AND NOT EXISTS (SELECT 1 FROM labeling_exposure e WHERE e.ticket_id = i.ticket_id AND e.user_id = %s
+                    LIMIT 1 OFFSET 0)"""
 
 _LEASES = """FROM labeling_assignment a
     JOIN labeling_item i ON i.id = a.item_id JOIN labeling_round r ON r.id = i.round_id"""
@@ -64,15 +66,16 @@ class Queue:
 
     def _take_over(self, wanted: int) -> int:
         # While an item has a free slot, that is the one to take: its late holder may yet come back.
-        expired = sql.run(
-            f"""SELECT a.item_id, MIN(a.slot) {_LEASES} WHERE a.project_id = %s AND a.expires_at <= %s
-                AND i.free = 0 AND NOT r.paused AND {_MAY_LABEL} GROUP BY a.item_id ORDER BY a.item_id LIMIT %s""",
+        rows = sql.run(
+            f"""SELECT a.item_id, a.slot {_LEASES} WHERE a.project_id = %s AND a.expires_at <= %s
+                AND i.free = 0 AND NOT r.paused AND {_MAY_LABEL} ORDER BY a.expires_at LIMIT %s""",
             self.project,
             self.now,
             *self.person,
             wanted,
         )
-        for item, slot in expired:
+        expired = dict(rows)  # One slot of each item.
+        for item, slot in expired.items():
             lose = "UPDATE labeling_assignment SET slot = NULL, expires_at = NULL WHERE item_id = %s AND slot = %s"
             sql.run(lose, item, slot)
             self._lease(item, slot)

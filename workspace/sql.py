@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
+from django.db.backends.utils import CursorWrapper
 
 T = TypeVar("T")
 
@@ -30,8 +31,22 @@ def moment(value: datetime | None) -> Any:
 
 
 def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [moment(p) if isinstance(p, datetime) else p for p in params])
+    return _fetch(_preparing_cursor(), sql, [moment(p) if isinstance(p, datetime) else p for p in params])
+
+
+def _preparing_cursor() -> CursorWrapper:
+    """Django's own cursor has PostgreSQL plan every statement anew, which is half of a judgment's time."""
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        from psycopg import Cursor
+
+        cursor.cursor = Cursor(connection.connection)
+    return cursor
+
+
+def _fetch(cursor: CursorWrapper, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with cursor:
+        cursor.execute(sql, params)
         return cursor.fetchall() if cursor.description else []
 
 
@@ -41,7 +56,7 @@ def raw_rows(query: models.QuerySet[Any, Any], within: str = "{}") -> list[tuple
         sql, params = query.query.sql_with_params()
     except EmptyResultSet:  # Django has seen that nothing can match.
         return []
-    return run(within.format(sql), *params)
+    return _fetch(connection.cursor(), within.format(sql), params)
 
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -248,6 +248,10 @@ class Migration(migrations.Migration):
             model_name='assignment',
             index=models.Index(condition=models.Q(('expires_at__isnull', False)), fields=['project', 'expires_at'], name='leases'),
         ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('expires_at__isnull', False)), fields=['user', 'project'], name='leases_by_person'),
+        ),
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(fields=('item', 'user'), name='one_assignment_per_person'),

@@ -8,6 +8,8 @@ from labeling.settling import Vote
 from workspace.fields import CanonicalJSON
 from workspace.models import Project, User
 
+_HELD = models.Q(expires_at__isnull=False)
+
 
 class Round(models.Model):
     class Kind(models.TextChoices):
@@ -87,7 +89,8 @@ class Assignment(models.Model):
             models.UniqueConstraint(fields=["item", "slot"], name="one_assignment_per_slot"),
         ]
         indexes = [
-            models.Index(fields=["project", "expires_at"], condition=models.Q(expires_at__isnull=False), name="leases")
+            models.Index(fields=["project", "expires_at"], condition=_HELD, name="leases"),
+            models.Index(fields=["user", "project"], condition=_HELD, name="leases_by_person"),
         ]
 
 
