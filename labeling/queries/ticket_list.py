@@ -14,6 +14,8 @@ from labeling.queries.tickets import BEING_LABELED, STANDINGS, containing, creat
 from labeling.settling import DISPUTED, SETTLED, Labels, Status
 from workspace.models import Project
 
+_NEAREST = 10_000
+
 
 @dataclass(frozen=True)
 class TicketFilter:
@@ -61,6 +63,16 @@ def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
     if chosen.frozen is not None:
         conditions += Q(~BEING_LABELED), Q(pk__in=chosen.frozen.values("ticket"))
     return project.tickets.filter(*conditions)
+
+
+def first_ids(project: Project, found: QuerySet[Ticket], after: int, count: int) -> list[int]:
+    """Looks at the nearest tickets first. They usually fill a page, and PostgreSQL would read all."""
+    ids = found.order_by("pk").values_list("pk", flat=True)
+    edge = project.tickets.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[_NEAREST:].first()
+    if edge is None:
+        return list(ids.filter(pk__gt=after)[:count])
+    near = list(ids.filter(pk__gt=after, pk__lte=edge)[:count])
+    return near + list(ids.filter(pk__gt=edge)[: count - len(near)])
 
 
 def label_titles(card: Card, labels: Labels) -> tuple[str, ...]:

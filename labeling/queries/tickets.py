@@ -3,9 +3,10 @@
 import re
 from datetime import UTC, date, datetime, time
 
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models.functions import Cast, Collate, StrIndex
+from django.db.models.lookups import GreaterThan, IContains
 
 from labeling.models import Item, Ticket
 from labeling.settling import DISPUTED, MACHINE_MADE, SETTLED, Status
@@ -33,7 +34,9 @@ def containing(words: str) -> Q:
     found = Q()
     for word in words.split():
         if word.isascii():
-            found &= Q(text__icontains=word) | Q(subject__icontains=word)
+            # Folding ASCII alone takes PostgreSQL half the time.
+            bytewise = "C" if connection.vendor == "postgresql" else "BINARY"
+            found &= Q(*(IContains(Collate(field, bytewise), word) for field in ("text", "subject")), _connector=Q.OR)
         else:  # Outside ASCII, SQLite folds no case and PostgreSQL only under some locales.
             pattern = "".join(f"({'|'.join(map(re.escape, {c, c.lower(), c.upper()}))})" for c in word)
             found &= Q(text__regex=pattern) | Q(subject__regex=pattern)

@@ -13,7 +13,7 @@ from labeling.queries.cards import latest_card
 from labeling.queries.gold_sets import part_of
 from labeling.queries.lineage import lineage
 from labeling.queries.scope import POOLED, Pair, Scope, first_judgments
-from labeling.queries.ticket_list import TicketFilter, describe_tickets, matching
+from labeling.queries.ticket_list import TicketFilter, describe_tickets, first_ids, matching
 from labeling.queries.tickets import STANDINGS
 from labeling.web.fields import PAIR, day_field, label_choices, pair_in
 from workspace.access import LEADS
@@ -57,7 +57,7 @@ def tickets(request: ProjectRequest) -> HttpResponse:
     frozen = part_of(gold, part) if gold else None
     found = matching(project, TicketFilter(**chosen, label=label and label[1], pair=pair, scope=scope, frozen=frozen))
     # Paging by id spares a search from counting every match.
-    ids = list(found.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[: ROWS_PER_PAGE + 1])
+    ids = first_ids(project, found, after, ROWS_PER_PAGE + 1)
     with show_to_lead(request.user, project, ids[:ROWS_PER_PAGE]) as shown:
         rows = describe_tickets(project, shown)
     context = {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
+from workspace import sql
 from workspace.errors import Invalid
 from workspace.models import FilePart, StoredFile
 from workspace.tables.limits import MAX_FILE_BYTES
@@ -22,7 +23,8 @@ def store_upload(name: str, stream: IO[bytes]) -> StoredFile:
 def store_file(name: str, stream: IO[bytes]) -> StoredFile:
     file = StoredFile.objects.create(name=typed_text(name, "a file name", 255))
     while part := stream.read(_PART_BYTES):
-        FilePart.objects.create(file=file, data=part)
+        # The ORM would send PostgreSQL the bytes as twice as much text.
+        sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)
     return file
 
 

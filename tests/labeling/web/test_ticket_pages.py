@@ -82,7 +82,9 @@ def test_a_tickets_markup_stays_text(mixed):
     assert "&lt;b&gt;noir" in mixed.client(mixed.lead).get(mixed.url("tickets")).text
 
 
-def test_pages_of_the_list_cover_every_ticket_once(team):
+@pytest.mark.parametrize("nearest", [20, 49, 50, 51, 1000])
+def test_pages_of_the_list_cover_every_ticket_once(team, monkeypatch, nearest):
+    monkeypatch.setattr("labeling.queries.ticket_list._NEAREST", nearest)
     team.import_tickets(101)
     keys, after = [], 0
 
