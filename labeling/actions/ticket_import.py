@@ -1,7 +1,7 @@
 """Importing tickets, and choosing what their extra columns are for."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from labeling.files.tickets import ColumnChoice, TicketFile, TicketRow, read_tickets
@@ -25,7 +25,9 @@ def request_ticket_import(actor: Actor, project: Project, upload: Upload, choice
 
 def import_tickets(claim: Claim) -> None:
     project = claim.project
-    file = read_tickets(*claim.upload(), ColumnChoice(**claim.params))
+    choice = ColumnChoice(**claim.params)
+    known = [*choice.slices, *project.columns.values_list("name", flat=True)]
+    file = _spelled_like(known, read_tickets(*claim.upload(), choice))
     _check_slices(file.slices)
     claim.report("Comparing with stored tickets", 20)
     new, additions = _compare(project, file)
@@ -47,6 +49,16 @@ def import_tickets(claim: Claim) -> None:
             notes.append(f"{counted(len(additions), 'stored ticket')} gained columns.")
         counts = {"imported": len(new), "skipped": present + file.repeats, "rejected": 0}
         claim.finish("imported tickets", counts | {"notes": notes})
+
+
+def _spelled_like(known: list[str], file: TicketFile) -> TicketFile:
+    """“Channel” in one file and “channel” in the next are one column. Of two known spellings the later wins."""
+    spellings = {name.strip().casefold(): name.strip() for name in known}
+    names = {name: spellings.get(name.casefold(), name) for name in file.columns}
+    if list(names.values()) == file.columns or len(set(names.values())) < len(names):
+        return file
+    rows = [row._replace(columns={names[name]: value for name, value in row.columns.items()}) for row in file.rows]
+    return replace(file, rows=rows, columns=list(names.values()), slices=[names[name] for name in file.slices])
 
 
 def _stored(claim: Claim, row: TicketRow) -> tuple[Any, ...]:

@@ -39,15 +39,24 @@ def test_a_changed_text_is_a_conflict_and_changes_nothing(team):
     assert list(team.project.tickets.values_list("key", "text")) == [("1", "Ticket 1")]
 
 
+def test_a_header_in_another_letter_case_is_the_same_column(team):
+    team.import_tickets([{"id": 1, "text": "One", "Channel": "chat"}])
+
+    team.import_tickets([{"id": 2, "text": "Two", "CHANNEL": "mail"}], slices=("channel",))
+
+    assert team.ticket(2).columns == {"Channel": "mail"}
+    assert list(team.project.columns.values_list("name", "sliced")) == [("Channel", True)]
+
+
 def test_stored_tickets_gain_new_columns_and_keep_their_values(team):
     team.import_tickets([{"id": 1, "text": "Hi", "status": "open"}])
 
     team.import_tickets([{"id": 1, "text": "Hi", "status": "closed", "Channel": "chat"}], slices=("channel",))
 
-    assert team.ticket(1).columns == {"status": "open", "Channel": "chat"}
+    assert team.ticket(1).columns == {"status": "open", "channel": "chat"}
     assert list(team.project.columns.values_list("name", "shown", "sliced")) == [
         ("status", False, False),
-        ("Channel", False, True),
+        ("channel", False, True),
     ]
 
 
