@@ -9,12 +9,14 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from workspace.access import OPERATOR, Actor, audit
 from workspace.errors import Forbidden, Invalid, NotFound
-from workspace.models import Invitation, Member, Role, Token, User
+from workspace.models import Invitation, Member, Role, SignInTry, Token, User
 
 INVITATION_LIFE = timedelta(days=7)
+SIGN_IN_TRIES, SIGN_IN_MINUTES = 10, 15
 
 
 def hash_secret(secret: str) -> str:
@@ -36,6 +38,25 @@ def user_named(username: str) -> User:
     if not 0 < len(name) <= 150 or not all(c in "@.+-_" or unicodedata.category(c)[0] in "LMN" for c in name):
         raise Invalid("A username has 1 to 150 letters, digits or the characters @ . + - _")
     return User.objects.get_or_create(username=name, defaults={"password": "!"})[0]
+
+
+def may_try_to_sign_in(username: str) -> bool:
+    """Counts the try before its password is checked, so that guesses sent at once gain nothing."""
+    now = timezone.now()
+    SignInTry.objects.filter(at__lt=now - timedelta(minutes=SIGN_IN_MINUTES)).delete()
+    this_try = SignInTry.objects.create(name_hash=_name_hash(username), at=now)
+    if SignInTry.objects.filter(name_hash=this_try.name_hash).count() <= SIGN_IN_TRIES:
+        return True
+    this_try.delete()  # Knocking does not make the wait longer.
+    return False
+
+
+def forget_sign_in_tries(user: User) -> None:
+    SignInTry.objects.filter(name_hash=_name_hash(user.username)).delete()
+
+
+def _name_hash(username: str) -> str:
+    return salted_hmac("sign-in", User.normalize_username(username), algorithm="sha256").hexdigest()
 
 
 def may_invite(actor: Actor, user: User) -> bool:
@@ -110,6 +131,7 @@ def _set_password(user: User, password: str) -> None:
         raise Invalid(" ".join(error.messages)) from None
     user.set_password(password)
     user.save()
+    forget_sign_in_tries(user)
     audit(user, None, "set a password")
 
 

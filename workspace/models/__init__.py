@@ -1,4 +1,4 @@
-from workspace.models.accounts import Invitation, Token, User
+from workspace.models.accounts import Invitation, SignInTry, Token, User
 from workspace.models.jobs import FilePart, Job, StoredFile, Worker
 from workspace.models.projects import AuditEvent, Member, Project, Role
 
@@ -10,6 +10,7 @@ __all__ = [
     "Member",
     "Project",
     "Role",
+    "SignInTry",
     "StoredFile",
     "Token",
     "User",

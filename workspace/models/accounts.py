@@ -40,3 +40,10 @@ class Invitation(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
     hashed = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+
+
+class SignInTry(models.Model):
+    """A recent try at signing in that has not succeeded."""
+
+    name_hash = models.CharField(max_length=64, db_index=True)  # People type passwords into that field.
+    at = models.DateTimeField(db_index=True)

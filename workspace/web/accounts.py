@@ -26,6 +26,17 @@ def welcome_link(site: str, secret: str) -> str:
 class SignInForm(Form, AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "The username or password is not right."}
 
+    def clean(self) -> dict[str, Any]:
+        if not accounts.may_try_to_sign_in(self.cleaned_data.get("username", "")):
+            raise forms.ValidationError(
+                f"Too many wrong passwords. Wait {accounts.SIGN_IN_MINUTES} minutes, or ask a lead for a password link."
+            )
+        return super().clean()
+
+    def confirm_login_allowed(self, user: User) -> None:
+        super().confirm_login_allowed(user)
+        accounts.forget_sign_in_tries(user)
+
 
 class SignIn(LoginView):
     template_name = "workspace/sign_in.html"
