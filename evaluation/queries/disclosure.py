@@ -13,6 +13,7 @@ import numpy as np
 from evaluation.models import Run
 from evaluation.queries.runs import criterion_quantities
 from evaluation.scoring.measurement import ALL, Quantity
+from evaluation.scoring.outcomes import VIOLATION
 from evaluation.scoring.slices import GOLD_LABEL, parts
 from labeling.goldset.digest import DEV
 from workspace.access import LEADS, SUBMITTERS
@@ -43,16 +44,19 @@ def disclosed(run: Run, role: Role) -> Json:
         rows[row["question"]].append(row)
     hidden = {each["key"]: _hidden_slices(each, rows[each["key"]]) for each in scorecard["questions"]}
 
+    slices, questions = [], []
+    for question in scorecard["questions"]:
+        own, whole = rows[question["key"]], rows[question["key"]][0]
+        # Whoever knows the few tickets that were not answered would read their labels off any count by label.
+        given, by_label = _given(question), {_slice_of(row["label"]) for row in question["labels"]}
+        from_matrix = hidden[question["key"]] | (by_label if _is_small(given[None], given[VIOLATION]) else set())
+        from_slices = from_matrix | (by_label if _is_small(whole["abstained"], whole["fallback"]) else set())
+        slices += [row for row in own if row["slice"] not in from_slices]
+        questions.append(_without(question, whole, from_matrix) | {"withheld": len(from_slices)})
     quantities = criterion_quantities(run)
-    return (
-        scorecard
-        | _findings(scorecard, quantities, hidden)
-        | {
-            "slices": [row for row in scorecard["slices"] if row["slice"] not in hidden[row["question"]]],
-            "questions": [_without(each, rows[each["key"]][0], hidden[each["key"]]) for each in scorecard["questions"]],
-            "baselines": [_baseline(each, quantities, hidden) for each in scorecard["baselines"]],
-        }
-    )
+    baselines = [_baseline(each, quantities, hidden) for each in scorecard["baselines"]]
+    parts_shown = {"slices": slices, "questions": questions, "baselines": baselines}
+    return scorecard | _findings(scorecard, quantities, hidden) | parts_shown
 
 
 def _findings(judged: Json, quantities: list[Quantity], hidden: Mapping[str, set[str]]) -> Json:
@@ -92,15 +96,21 @@ def _is_small(*sizes: int) -> bool:
     return any(0 < size < FEWEST_TICKETS for size in sizes)
 
 
+def _given(question: Json) -> Counter[str | None]:
+    """The tickets in each column of the confusion matrix. None is abstaining."""
+    given: Counter[str | None] = Counter()
+    for cell in question["confusion"]:
+        given[cell["answer"]] += cell["count"]
+    return given
+
+
 def _hidden_slices(question: Json, rows: list[Json]) -> set[str]:
     whole, *slices = rows
     columns: dict[str, dict[str, Sizes]] = defaultdict(dict)
     for row in slices:
         columns[parts(row["slice"])[0]][row["slice"]] = row["total"], row["answered"]
     # A label has a column in the confusion matrix too, which gives away the tickets that were answered with it.
-    given: Counter[str] = Counter()
-    for cell in question["confusion"]:
-        given[cell["answer"]] += cell["count"]
+    given = _given(question)
     columns[GOLD_LABEL] = {_slice_of(row["label"]): (row["support"], given[row["label"]]) for row in question["labels"]}
 
     sizes = whole["total"], whole["answered"]
@@ -133,7 +143,6 @@ def _without(question: Json, whole: Json, hidden: set[str]) -> Json:
     if ALL in hidden or _is_small(whole["fallback_answered"]):
         cost, fallback_wrong = cost and cost | {"own": None, "of_fallback": None}, None
     return question | {
-        "withheld": len(hidden),
         "fallback_wrong": fallback_wrong,
         "metrics": [measured(metric) for metric in question["metrics"]],
         "labels": [

@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from tests.support.endpoints import ask_for_run, register
 from tests.support.scored import floor, frozen, predicted, read, table_rows, words
 from tests.support.team import Team
+from workspace.jobs.runner import wait_for
 
 CHANNELS = ["fax"] * 2 + ["chat"] * 18 + ["mail"] * 40
 BILLING = ["billing"] * 60
+HALVES = ["billing"] * 20 + ["outage"] * 20
 
 
 def slices_of(team, user, column, page="scorecard"):
@@ -66,3 +69,34 @@ def test_a_label_that_was_rarely_answered_leaves_the_matrix_and_the_costs(team):
     page = read(team, team.add("engineer", "engineer"), "scorecard", 1)
     assert [title in page for title in ("Billing", "Outage", "Security")] == [True, False, False]
     assert "Withheld: 2 slices" in words(page)
+
+
+@pytest.mark.parametrize("role", ["engineer", "viewer"])
+def test_no_count_by_label_tells_the_label_of_the_only_ticket_that_was_abstained_on(team, role):
+    plan = {
+        "costs": {"abstain": 1, "wrong": 5},
+        "criteria": [{"metric": "routed_recall", "label": "outage", "at_least": 0.5}],
+    }
+    team.evaluate(frozen(team, HALVES), plan, predicted(["", *HALVES[1:]]))
+    page = read(team, team.add("somebody", role), "scorecard", 1)
+    assert "Billing abstained" in words(read(team, team.lead, "scorecard", 1))
+    assert "Billing" not in page
+    assert "20 of 20" in table_rows(page, "data-metric")["routed_recall"]
+
+
+def test_no_count_by_label_tells_the_label_of_the_only_violation(team, serve):
+    server = serve(lambda request: {"label": "spam" if request.text == "Ticket 1" else "outage"})
+    labels = ["billing"] * 30 + ["security"] * 15 + ["outage"] * 25
+    wait_for(ask_for_run(team, frozen(team, labels), register(team, server)))
+    assert "Billing" in read(team, team.lead, "scorecard", 1)
+    assert "Billing" not in read(team, team.add("engineer", "engineer"), "scorecard", 1)
+
+
+def test_one_late_ticket_among_many_abstentions_hides_the_slices_by_label_and_not_the_matrix(team):
+    rows = predicted(HALVES[:15] + [""] * 10 + HALVES[25:], latency_ms=5)
+    rows[0]["latency_ms"] = 900
+    team.evaluate(frozen(team, HALVES), floor(0.5, deadline_ms=100), rows)
+    engineer = team.add("engineer", "engineer")
+    assert slices_of(team, team.lead, "gold.label") == {"billing", "outage"}
+    assert slices_of(team, engineer, "gold.label") == set()
+    assert "Billing" in read(team, engineer, "scorecard", 1).partition("Confusion matrix")[2]
