@@ -1,7 +1,7 @@
 """Reading the predictions file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from evaluation.predictions.stored import Predictions
 from labeling.card import Card, spelling
 from labeling.files.questions import QUESTION_HEADER, question_cells
 from workspace.tables.faults import quoted
-from workspace.tables.numbers import decimal_mark, parse_milliseconds, parse_share
+from workspace.tables.numbers import latency_mark, may_group_with_points, parse_milliseconds, parse_share
 from workspace.tables.read import read_table
 from workspace.tables.table import ABSENT, ID_HEADERS, Table
 
@@ -57,23 +57,39 @@ def _entries(table: Table, keys: list[str], indexes: list[int], layout: Layout) 
         faults += [(row, lacking) for row, cell in zip(rows, cells, strict=True) if cell is ABSENT]
         labels = list(map(str.strip, cells))
     numbers = {}
+    shares = (cell for name, header in layout.numbers.items() if name != LATENCY for cell in pick(header))
     for name, header in sorted(layout.numbers.items()):
-        numbers[name], causes = _numbers(pick(header), is_latency=name == LATENCY)
+        numbers[name], causes = _latencies(pick(header), shares) if name == LATENCY else _shares(pick(header))
         faults += [(rows[index], f"In {quoted(header)}, {cause}.") for index, cause in causes]
     return Entries(np.array(rows, dtype=np.int64), [keys[index] for index in indexes], labels, numbers, faults)
 
 
-def _numbers(cells: Sequence[str], is_latency: bool) -> tuple[NDArray[np.float64], list[tuple[int, str]]]:
-    parse: Callable[[str], float] = parse_share
+Numbers = tuple[NDArray[np.float64], list[tuple[int, str]]]
+
+
+def _shares(cells: Sequence[str]) -> Numbers:
+    return _numbers(cells, _as_python_reads(cells), 1, parse_share)
+
+
+def _latencies(cells: Sequence[str], shares: Iterable[str]) -> Numbers:
+    values = None if may_group_with_points(cells) else _as_python_reads(cells)
+    mark = latency_mark(cells, shares) if values is None else "."
+    return _numbers(cells, values, np.inf, partial(parse_milliseconds, mark=mark))
+
+
+def _as_python_reads(cells: Sequence[str]) -> NDArray[np.float64] | None:
     try:
-        values = np.array([float(cell or "nan") for cell in cells], dtype=np.float64)
-        doubtful = np.flatnonzero(~(np.isfinite(values) & (values >= 0) & (is_latency | (values <= 1)))).tolist()
-        if is_latency:
-            parse = partial(parse_milliseconds, mark=".")
+        return np.array([float(cell or "nan") for cell in cells], dtype=np.float64)
     except ValueError:
-        values, doubtful = np.empty(len(cells)), list(range(len(cells)))
-        if is_latency:
-            parse = partial(parse_milliseconds, mark=decimal_mark(cells))
+        return None
+
+
+def _numbers(
+    cells: Sequence[str], values: NDArray[np.float64] | None, highest: float, parse: Callable[[str], float]
+) -> Numbers:
+    """Parses one by one only the cells that the quick reading left in doubt."""
+    values = np.full(len(cells), np.nan) if values is None else values
+    doubtful = np.flatnonzero(~(np.isfinite(values) & (values >= 0) & (values <= highest))).tolist()
     causes = []
     for index in doubtful:
         cell = cells[index].strip()

@@ -107,6 +107,20 @@ def test_a_latency_is_read_by_the_decimal_mark_of_its_column(first, second):
 
 def test_a_latency_that_could_mean_two_things_is_refused():
     assert "thousands comma" in problems("id;label;latency_ms\n1;billing;1,234\n2;billing;80")[0]
+    assert "thousands point" in problems("id;label;latency_ms\n1;billing;1.234\n2;billing;80")[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "latencies"),
+    [
+        ("1;billing;0,9;1.340\n2;billing;0,8;95", [1340, 95]),
+        ("1;billing;0.9;1.340\n2;billing;0.8;95", [1.34, 95]),
+        ("1;billing;0.9;1,340\n2;billing;0.8;95", [1340, 95]),
+        ("1;billing;1;120.125\n2;billing;1;95.500", [120.125, 95.5]),
+    ],
+)
+def test_the_files_other_numbers_tell_a_thousands_mark_from_a_decimal_one(rows, latencies):
+    assert answers(f"id;label;confidence;latency_ms\n{rows}", "12").latency_ms.tolist() == latencies
 
 
 def test_with_only_probabilities_the_highest_answers():

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ",."}
@@ -25,8 +25,8 @@ def parse_share(cell: str) -> float:
     return min(value, 1.0)
 
 
-def decimal_mark(cells: Iterable[str]) -> str:
-    """The mark that a column of milliseconds shows to be its decimal one, or "" if it shows none."""
+def _decimal_mark(cells: Iterable[str]) -> str:
+    """The mark that these numbers show to be their decimal one, or "" if it shows none."""
     marks = set()
     for text in map(_without_unit, set(cells)):
         mark = max(",.", key=text.rfind)
@@ -35,10 +35,26 @@ def decimal_mark(cells: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def may_group_with_points(cells: Sequence[str]) -> bool:
+    """Whether every point could mark thousands, as in 120, 95 and 1.340."""
+    return any("." in cell for cell in cells) and all(
+        _GROUPED["."].fullmatch(_without_unit(c)) for c in cells if "." in c
+    )
+
+
+def latency_mark(cells: Sequence[str], shares: Iterable[str]) -> str:
+    """The column's decimal mark, or else the one that the file's other numbers use."""
+    if mark := _decimal_mark(cells) or _decimal_mark(shares):
+        return mark
+    # Three decimals on every value are how programs print them. Beside whole numbers, they are in doubt.
+    return "." if all("." in cell for cell in cells if cell) else ""
+
+
 def parse_milliseconds(cell: str, mark: str) -> float:
     text = _without_unit(cell)
-    if not mark and _GROUPED[","].fullmatch(text):
-        raise ValueError("could have a decimal comma or a thousands comma. Write it as 1234 or 1.234")
+    for sign, name in ((",", "comma"), (".", "point")):
+        if not mark and _GROUPED[sign].fullmatch(text):
+            raise ValueError(f"could have a decimal {name} or a thousands {name}. Write it as 1234 or 1.2340")
     mark = mark or max(".,", key=text.rfind)
     other = "," if mark == "." else "."
     whole, point, fraction = text.partition(mark)
