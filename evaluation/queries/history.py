@@ -12,7 +12,7 @@ from evaluation.queries.gold_split import gold_caveats
 from evaluation.scoring.attempts import risk_warning
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
-from labeling.queries.gold_sets import relabeled_with_hindsight, share_test_tickets
+from labeling.queries.gold_sets import difference, relabeled_with_hindsight, share_test_tickets
 from workspace.text import counted
 
 
@@ -64,3 +64,6 @@ def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> It
                 f"Hindsight: after a test result on “{seen.name}”, the labels of "
                 f"{counted(changed, 'test ticket')} were replaced other than by a blind round."
             )
+        # Whoever has seen a result knows which tickets a candidate is better off without.
+        if seen.number < gold.number and (dropped := difference(seen, gold)["removed"].filter(split=TEST).count()):
+            yield f"Hindsight: after a test result on “{seen.name}”, this set left out {dropped:,} of its test tickets."

@@ -2,7 +2,10 @@
 
 import pytest
 
+from labeling.actions.cards import publish_card
+from labeling.card import Card
 from tests.support.scored import floor, frozen, predicted
+from tests.support.team import CARD
 from workspace.errors import Invalid
 
 LABELS = ["billing"] * 20
@@ -117,6 +120,33 @@ def test_a_lead_may_choose_among_blind_labels_but_overruling_them_is_hindsight(t
     team.decide(1, decided, note="The model has a point.")
 
     assert team.evaluate(team.freeze("v2", dev_share=0), floor(0.5), ROWS).verdict == verdict
+
+
+def test_dropping_the_repeats_that_a_candidate_got_wrong_is_hindsight(team):
+    team.import_tickets([{"id": n, "text": f"Ticket {min(n, 20)}"} for n in range(1, 41)])
+    team.settle(dict.fromkeys(range(1, 41), "billing"))
+    rows = predicted(["billing"] * 19 + ["outage"] * 21)
+    assert team.evaluate(team.freeze("v1", dev_share=0, keep_duplicates=True), floor(0.7), rows).verdict == "FAIL"
+
+    verdict, caveats = outcome(team.evaluate(team.freeze("v2", dev_share=0), floor(0.7), rows))
+
+    assert verdict == "INCONCLUSIVE"
+    assert "after a test result on “v1”, this set left out 20 of its test tickets" in caveats
+
+
+def test_labeling_a_new_question_only_where_the_candidate_was_right_is_hindsight(team):
+    plan = {"criteria": [ACCURATE | {"question": "queue", "at_least": 0.7}]}
+    labels = LABELS + ["outage"] * 20
+    assert team.evaluate(frozen(team, labels), plan, predicted(LABELS * 2)).verdict == "FAIL"
+    urgency = {"key": "urgency", "labels": [{"key": "low"}, {"key": "high"}]}
+    publish_card(team.lead, team.project, Card.from_data(CARD | {"questions": [*CARD["questions"], urgency]}))
+    rows = [{"id": n, "queue": "billing", "urgency": "low"} for n in range(1, 21)]
+    team.import_labels(rows, "human")
+
+    verdict, caveats = outcome(team.evaluate(team.freeze("v2", dev_share=0), plan, rows))
+
+    assert verdict == "INCONCLUSIVE"
+    assert "left out 20 of its test tickets" in caveats
 
 
 def test_fresh_test_tickets_start_clean(team, gold):
