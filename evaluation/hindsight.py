@@ -18,9 +18,13 @@ class _Band(NamedTuple):
     at_most: float | None = None
 
 
-def weakenings(earlier: Plan, later: Plan, card: Card) -> list[str]:
-    """One sentence for each. Plans are compared by what they demand, however that is written."""
-    found = [*_weaker_criteria(earlier, later, card), *_changed_costs(earlier, later, card)]
+def weakenings(earlier: Plan, later: Plan, card: Card, earlier_card: Card | None = None) -> list[str]:
+    """One sentence for each. Plans are compared by what they demand, however that is written.
+
+    What a plan demands depends on the card too: “each” label, or the only question.
+    """
+    criteria = _weaker_criteria(earlier, earlier_card or card, _demands(later, card))
+    found = [*criteria, *_changed_costs(earlier, later, card)]
     if later.attempts < earlier.attempts:
         found.append(
             f"The planned attempts went down from {earlier.attempts} to {later.attempts}, which narrows the intervals."
@@ -40,8 +44,7 @@ def new_baselines(earlier: Iterable[Plan], later: Plan) -> list[str]:
     return [rung.name for rung in later.ladder if known and rung.definition not in known]
 
 
-def _weaker_criteria(earlier: Plan, later: Plan, card: Card) -> Iterator[str]:
-    demanded = _demands(later, card)
+def _weaker_criteria(earlier: Plan, card: Card, demanded: dict[Quantity, _Band]) -> Iterator[str]:
     for quantity, before in _demands(earlier, card).items():
         name, was = title(quantity, card), target(*before, quantity.metric)
         if quantity not in demanded:

@@ -54,8 +54,10 @@ def earlier_looks(earlier: QuerySet[Run]) -> list[Look]:
 
 
 def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:
-    for other in PlanVersion.objects.filter(pk__in=earlier.values("plan")).exclude(pk=version.pk).order_by("number"):
-        for change in weakenings(other.plan, version.plan, gold.card.card):
+    for other in PlanVersion.objects.filter(pk__in=earlier.values("plan")).order_by("number"):
+        cards = gold.project.cards.filter(pk__in=earlier.filter(plan=other).values("gold_set__card")).order_by("number")
+        changes = (each for then in cards for each in weakenings(other.plan, version.plan, gold.card.card, then.card))
+        for change in dict.fromkeys(changes):
             yield f"Hindsight: these tickets were already tested under plan {other.number}. {change}"
     for seen in GoldSet.objects.filter(pk__in=earlier.values("gold_set")).exclude(pk=gold.pk).order_by("number"):
         # Going back to an older set undoes a correction, which is no blind re-review either.

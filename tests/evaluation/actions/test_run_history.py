@@ -149,6 +149,18 @@ def test_labeling_a_new_question_only_where_the_candidate_was_right_is_hindsight
     assert "left out 20 of its test tickets" in caveats
 
 
+def test_dropping_a_criterion_by_taking_its_label_off_the_card_is_hindsight(team):
+    labels, plan = LABELS + ["outage"] * 20, {"criteria": [{"metric": "recall", "label": "each", "at_least": 0.5}]}
+    assert team.evaluate(frozen(team, labels), plan, predicted(labels)).verdict == "INCONCLUSIVE"
+    queue = {"key": "queue", "precedence": ["outage", "billing"], "labels": CARD["questions"][0]["labels"][:2]}
+    publish_card(team.lead, team.project, Card.from_data(CARD | {"questions": [queue]}))
+
+    verdict, caveats = outcome(team.evaluate(team.freeze("v2", dev_share=0), plan, predicted(labels)))
+
+    assert verdict == "INCONCLUSIVE"
+    assert "“Recall of Security” (at least 50%) was dropped" in caveats
+
+
 def test_fresh_test_tickets_start_clean(team, gold):
     team.evaluate(gold, floor(0.99), ROWS)
     fresh = frozen(team, LABELS * 2, "fresh", fresh_test=True)
