@@ -1,7 +1,7 @@
 """The job that calls an endpoint for every ticket, and has the answers judged."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -11,15 +11,17 @@ from django.db.models import F
 
 from evaluation.actions.runs import judge
 from evaluation.endpoints.caller import Caller
+from evaluation.endpoints.demands import unmet_demand
 from evaluation.endpoints.outcomes import Message, Outcome
-from evaluation.endpoints.predictions import as_predictions
+from evaluation.endpoints.predictions import as_predictions, extended
 from evaluation.endpoints.schedule import PROBE, EndpointDown, call_each, probe
 from evaluation.models import Call, CallSeries, Endpoint, PlanVersion
 from evaluation.predictions import Predictions
-from evaluation.queries.endpoints import unscored_series
+from evaluation.predictions.completion import lacking
+from evaluation.queries.endpoints import answers_to_extend, unscored_series
 from evaluation.queries.gold_split import splits_to_answer
 from labeling.actions.exporting import put_to_use
-from labeling.card import OUT_OF_SCOPE
+from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
 from labeling.queries.gold_sets import verified_rows
 from workspace.access import SUBMITTERS, audit, authorize, writing
@@ -35,29 +37,44 @@ def call_endpoint(claim: Claim) -> None:
     gold = project.gold_sets.get(number=claim.params["gold_set"])
     version = project.plans.get(number=claim.params["plan"])
     caller = Caller(endpoint.url, endpoint.speaking(gold.card.card), settings.ENDPOINT_TIME_LIMIT)
-    splits = splits_to_answer(gold, version.plan, split)
-    tickets = {row.key: Message(row.subject, row.text) for row in verified_rows(gold) if row.split in splits}
-
+    tickets, earlier = _to_send(endpoint, gold, version, split)
     series = _take_series(claim, endpoint, gold, split)
-    kept = set(series.calls.values_list("key", flat=True))
-    if left := {key: message for key, message in tickets.items() if key not in kept}:
-        try:
+    kept = _kept(series, tickets)
+    try:
+        _check_demands(kept.values(), version, gold)
+        if left := {key: message for key, message in tickets.items() if key not in kept}:
             with caller:
                 claim.update(stage="Checking that the endpoint answers")
-                _check_confidence(probe(caller), version, gold)
-                done = _call(claim, caller, series, left, len(tickets))
-        except EndpointDown as down:
-            CallSeries.objects.filter(pk=series.pk).update(repeated=F("repeated") + down.unkept)
-            raise down.refusal from None
-        if done < len(tickets):
+                _check_demands([probe(caller)], version, gold)
+                _call(claim, caller, series, version, left, len(tickets))
+            kept = _kept(series, tickets)
+            _check_demands(kept.values(), version, gold)
+        if len(kept) < len(tickets):
             claim.give_way()
             return
-    try:
-        judge(claim, gold, version, split, _predictions(series, tickets), endpoint.title)
+        predictions = _predictions(series, kept)
+        judge(claim, gold, version, split, extended(earlier, predictions) if earlier else predictions, endpoint.title)
+    except EndpointDown as down:
+        CallSeries.objects.filter(pk=series.pk).update(repeated=F("repeated") + down.unkept)
+        raise down.refusal from None
     except Invalid as refusal:
-        refusal.message += " The answers are kept for another plan. If you change the endpoint, register a new version."
+        if kept:
+            refusal.message += " The answers are kept for another plan."
+        refusal.message += " If you change the endpoint, register a new version."
         raise
     series.delete()
+
+
+def _to_send(
+    endpoint: Endpoint, gold: GoldSet, version: PlanVersion, split: str
+) -> tuple[dict[str, Message], Predictions | None]:
+    """The tickets, and the answers that the others already have when the test has grown."""
+    splits = splits_to_answer(version.plan, split)
+    tickets = {row.key: Message(row.subject, row.text) for row in verified_rows(gold) if row.split in splits}
+    earlier = answers_to_extend(endpoint, gold) if split == TEST else None
+    if earlier and (new := lacking(earlier, list(tickets), gold.card.card)):
+        return {key: tickets[key] for key in new}, earlier
+    return tickets, None
 
 
 def _take_series(claim: Claim, endpoint: Endpoint, gold: GoldSet, split: str) -> CallSeries:
@@ -70,16 +87,20 @@ def _take_series(claim: Claim, endpoint: Endpoint, gold: GoldSet, split: str) ->
     return series
 
 
-def _check_confidence(probed: Outcome, version: PlanVersion, gold: GoldSet) -> None:
-    """Scoring would refuse too, but only after every call has been paid for."""
-    answered = [answer for answer in probed.answers.values() if answer.label not in (None, OUT_OF_SCOPE)]
-    if version.plan.needs_confidence(gold.card.card) and answered and all(a.confidence is None for a in answered):
-        raise Invalid(f"{version.title} needs a confidence with every answer, and the endpoint sends none.")
+def _kept(series: CallSeries, tickets: Mapping[str, Message]) -> dict[str, Outcome]:
+    stored = series.calls.values_list("key", "outcome")
+    return {key: Outcome.from_data(outcome) for key, outcome in stored if key in tickets}
 
 
-def _call(claim: Claim, caller: Caller, series: CallSeries, left: Mapping[str, Message], total: int) -> int:
-    """Returns how many of all the tickets are done."""
-    done, endpoint = total - len(left), series.endpoint
+def _check_demands(outcomes: Iterable[Outcome], version: PlanVersion, gold: GoldSet) -> None:
+    if unmet := unmet_demand(outcomes, version.plan, gold.card.card):
+        raise Invalid(f"{version.title} needs {unmet} with every answer, and the endpoint answered without.")
+
+
+def _call(
+    claim: Claim, caller: Caller, series: CallSeries, version: PlanVersion, left: Mapping[str, Message], total: int
+) -> None:
+    done, endpoint, unmet = total - len(left), series.endpoint, ""
     with writing(claim.actor, claim.project, SUBMITTERS):
         claim.update()
         put_to_use(series.gold_set)
@@ -87,7 +108,8 @@ def _call(claim: Claim, caller: Caller, series: CallSeries, left: Mapping[str, M
         audit(claim.actor, claim.project, "began to send tickets to an endpoint", **sent)
 
     def keep(outcomes: dict[str, Outcome]) -> None:
-        nonlocal done
+        nonlocal done, unmet
+        unmet = unmet or unmet_demand(outcomes.values(), version.plan, series.gold_set.card.card)
         done += len(outcomes)
         with transaction.atomic():
             claim.hold(stage=f"Called for {done:,} of {counted(total, 'ticket')}", percent=99 * done // total)
@@ -95,17 +117,14 @@ def _call(claim: Claim, caller: Caller, series: CallSeries, left: Mapping[str, M
 
     def go_on() -> bool:
         authorize(claim.actor, claim.project, SUBMITTERS)
-        return not claim.should_stop()
+        return not unmet and not claim.should_stop()
 
     keep({})
     call_each(caller, left, endpoint.concurrency, keep, go_on)
-    return done
 
 
-def _predictions(series: CallSeries, tickets: Mapping[str, Message]) -> Predictions:
+def _predictions(series: CallSeries, outcomes: Mapping[str, Outcome]) -> Predictions:
     endpoint, card = series.endpoint, series.gold_set.card.card
-    stored = series.calls.values_list("key", "outcome")
-    outcomes = {key: Outcome.from_data(outcome) for key, outcome in stored if key in tickets}
     if all(outcome.failure for outcome in outcomes.values()):
         series.delete()
         cause = next(iter(outcomes.values())).failure

@@ -8,6 +8,7 @@ from evaluation.predictions import Predictions, read_predictions
 from evaluation.predictions.completion import completed
 from evaluation.queries.gold_split import load_splits
 from evaluation.queries.judging import judged
+from evaluation.scoring.scorecard import unknown_slice_columns
 from labeling.actions.exporting import put_to_use
 from labeling.goldset.digest import DEV, SPLITS
 from labeling.models import GoldSet
@@ -24,6 +25,13 @@ def check_run(gold: GoldSet, plan: PlanVersion, split: str) -> None:
     if split not in SPLITS or not gold.facts[split]:
         raise Invalid(f"The gold set “{gold.name}” has no {split} tickets.")
     plan.plan.check(gold.card.card)
+    if plan.plan.tunes and not gold.facts[DEV]:
+        raise Invalid(
+            f"Tuning the threshold needs dev tickets, and “{gold.name}” has none. "
+            "Freeze a set that has some, or give the plan a number as its threshold."
+        )
+    if unknown := next(unknown_slice_columns(plan.plan, gold.facts["slice_columns"]), None):
+        raise Invalid(unknown)
     fallback = plan.plan.falls_back_to
     if fallback.on_dev and not gold.facts[DEV]:
         raise Invalid(f"The plan falls back to “{fallback.name}”, which learns from dev, and “{gold.name}” has no dev.")

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from evaluation.endpoints.outcomes import Answer, Outcome
 from evaluation.predictions import Predictions
+from evaluation.predictions.completion import joined
 from evaluation.predictions.entries import CONFIDENCE, FAILED, LATENCY, PROBABILITY, VIOLATION, Entries
 from labeling.card import Card, spelling
 from workspace.text import counted
@@ -23,6 +25,26 @@ def as_predictions(outcomes: Mapping[str, Outcome], card: Card, facts: dict[str,
     notes = [f"On {counted(count, 'ticket')}, the endpoint {cause}." for cause, count in failures.most_common()]
     facts = facts | {"calls": len(calls), "retries": sum(call.retries for call in calls), "failures": dict(failures)}
     return Predictions(dict(sorted(questions.items())), len(keys), notes, facts)
+
+
+def extended(earlier: Predictions, added: Predictions) -> Predictions:
+    """One endpoint's answers to further tickets, with the facts of both series of calls."""
+    before, now = earlier.facts, added.facts
+    facts = now | {name: before[name] + now[name] for name in ("calls", "retries", "repeated_after_outage")}
+    facts["failures"] = dict(Counter(before["failures"]) + Counter(now["failures"]))
+    facts["concurrency"] = min(before["concurrency"], now["concurrency"])
+    notes = [*added.notes, f"The earlier answers to {counted(before['calls'], 'ticket')} were kept."]
+    return replace(joined(_widened(earlier, added), _widened(added, earlier)), notes=notes, facts=facts)
+
+
+def _widened(own: Predictions, other: Predictions) -> Predictions:
+    """A series has a column only if some reply filled it."""
+
+    def with_all_columns(question: str, entries: Entries) -> Entries:
+        names, empty = {*entries.numbers, *other.questions[question].numbers}, np.full(len(entries.keys), np.nan)
+        return replace(entries, numbers={name: entries.numbers.get(name, empty) for name in sorted(names)})
+
+    return replace(own, questions={name: with_all_columns(name, each) for name, each in own.questions.items()})
 
 
 def _entries(keys: list[str], calls: Sequence[Outcome], question: str) -> Entries:

@@ -24,6 +24,10 @@ def completed(stored: Predictions, added: Predictions) -> Predictions:
     """A stored prediction stands, so that completing a candidate cannot change it."""
     if stored.facts:
         raise Invalid("An endpoint gave these predictions, so a file cannot complete them. Call the endpoint again.")
+    return joined(stored, added)
+
+
+def joined(stored: Predictions, added: Predictions) -> Predictions:
     # The added rows keep their numbers, because a refusal must point into the file that was just sent.
     shift = max((int(entries.rows.max(initial=0)) for entries in added.questions.values()), default=0)
     questions, repeated = {}, set()

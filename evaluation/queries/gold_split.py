@@ -59,9 +59,9 @@ def _split(gold: GoldSet, rows: list[GoldRow]) -> Split:
     return Split(labels, columns, [row.source for row in rows], several)
 
 
-def splits_to_answer(gold: GoldSet, plan: Plan, split: str) -> tuple[str, ...]:
+def splits_to_answer(plan: Plan, split: str) -> tuple[str, ...]:
     """The splits on which a run needs the candidate's answers."""
-    return (DEV, TEST) if split == TEST and plan.tunes and gold.facts[DEV] else (split,)
+    return (DEV, TEST) if split == TEST and plan.tunes else (split,)
 
 
 def gold_caveats(gold: GoldSet, split: str) -> Iterator[str]:

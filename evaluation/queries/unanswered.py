@@ -10,6 +10,6 @@ from labeling.models import GoldSet
 
 def unanswered(run: Run, gold: GoldSet) -> list[str]:
     """Their ids, as far as a test run on `gold` under the run's plan needs them."""
-    needed = gold.tickets.filter(split__in=splits_to_answer(gold, run.plan.plan, TEST)).order_by("pk")
+    needed = gold.tickets.filter(split__in=splits_to_answer(run.plan.plan, TEST)).order_by("pk")
     stored = Predictions.from_bytes(bytes(run.candidate.predictions))
     return lacking(stored, list(needed.values_list("key", flat=True)), gold.card.card)

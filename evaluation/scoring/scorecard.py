@@ -1,6 +1,6 @@
 """Scores one candidate on one split under one plan."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -144,7 +144,11 @@ def _lacking(plan: Plan, split: Split, answers: Answers) -> Iterator[str]:
             yield f"{demand}, and “latency_ms” is empty for {missing:,} of the tickets."
     elif "deadline" in needs and answers.failed is None:
         yield "The plan judges the fallback share, and without a “deadline_ms” nothing in a file can fall back."
-    known = [*split.columns, *slices.BUILT_IN]
+    yield from unknown_slice_columns(plan, split.columns)
+
+
+def unknown_slice_columns(plan: Plan, of_tickets: Iterable[str]) -> Iterator[str]:
+    known = [*of_tickets, *slices.BUILT_IN]
     for column in dict.fromkeys(slices.parts(criterion.slice)[0] for criterion in plan.criteria):
         if column and column not in known:
             yield f"The gold set has no slice column “{column}”. It has: {', '.join(known)}."

@@ -18,6 +18,7 @@ from workspace.jobs.runner import run_waiting_jobs, sweep_and_run, wait_for
 from workspace.models import AuditEvent, Job
 
 TEXTS = sorted(f"Ticket {n}" for n in range(1, 21))
+COSTS = {"wrong": 5, "abstain": 1}
 
 
 class Killed(BaseException):
@@ -206,6 +207,62 @@ def test_answers_that_one_plan_refuses_are_scored_under_another_without_new_call
         wait_for(ask_for_run(team, gold, endpoint, threshold=0.5))
     assert scored(team, ask_for_run(team, gold, endpoint)).attempt == 1
     assert sorted(server.tickets) == TEXTS
+
+
+def test_a_plan_that_needs_probabilities_is_refused_before_any_ticket_is_sent(team, gold, serve):
+    server = serve(lambda _: BILLING | {"confidence": 0.9})
+    with pytest.raises(Invalid, match="needs probabilities"):
+        wait_for(ask_for_run(team, gold, register(team, server), threshold="least_cost", costs=COSTS))
+    assert server.tickets == []
+
+
+def test_calls_stop_at_the_first_answer_that_the_plan_cannot_use(team, gold, serve):
+    server = serve(lambda request: BILLING if request.text in TEXTS else {"label": None})
+    endpoint = register(team, server, concurrency=1)
+    for _ in range(2):
+        with pytest.raises(Invalid, match="needs probabilities"):
+            wait_for(ask_for_run(team, gold, endpoint, threshold="least_cost", costs=COSTS))
+    assert len(server.tickets) == 1
+
+
+@pytest.mark.parametrize(
+    ("plan", "lacking"),
+    [
+        ({"threshold": "tune", "costs": COSTS}, "needs dev tickets"),
+        ({"criteria": [{"metric": "coverage", "slice": "region=north", "at_least": 0.5}]}, "no slice column “region”"),
+    ],
+)
+def test_a_plan_that_needs_what_the_gold_set_lacks_is_refused_before_any_call(team, gold, serve, plan, lacking):
+    server = serve(lambda _: BILLING | {"confidence": 0.9})
+    with pytest.raises(Invalid, match=lacking):
+        wait_for(ask_for_run(team, gold, register(team, server), **plan))
+    assert server.seen == []
+
+
+def test_on_a_larger_gold_set_only_the_new_tickets_are_sent_and_earlier_answers_stand(team, gold, serve):
+    server = serve(lambda request: request.reply(422) if request.text == "Ticket 2" else BILLING)
+    endpoint = register(team, server)
+    scored(team, ask_for_run(team, gold, endpoint))
+    larger = frozen(team, ["billing"] * 15 + ["outage"] * 10, "v2")
+    server.seen.clear()
+    server.answer = lambda _: {"label": "outage", "confidence": 0.9}
+
+    run = scored(team, ask_for_run(team, larger, endpoint))
+
+    assert sorted(server.tickets) == [f"Ticket {n}" for n in range(21, 26)]
+    whole, calls = run.scorecard["slices"][0], run.scorecard["calls"]
+    assert (run.attempt, whole["correct"], whole["wrong"], whole["fallback"]) == (2, 14 + 5, 5, 1)
+    assert (calls["calls"], calls["failures"]) == (25, {"answered HTTP 422": 1})
+
+    scored(team, ask_for_run(team, larger, endpoint))
+    assert len(server.tickets) == 5 + 25
+
+
+def test_another_version_of_an_endpoint_inherits_no_answers(team, gold, serve):
+    server = serve()
+    scored(team, ask_for_run(team, gold, register(team, server)))
+    scored(team, ask_for_run(team, frozen(team, ["billing"] * 25, "v2"), register(team, server, version="2")))
+    assert len(server.tickets) == 20 + 25
 
 
 def test_asking_twice_for_one_run_gives_one_job(team, gold, serve):
