@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.cache import cache
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 from evaluation.actions.top_ups import start_top_up
 from evaluation.models import Run
 from evaluation.planning.needs import effort
-from evaluation.queries.forecast import Forecast, disclosed_outlooks, forecast, team_habits
+from evaluation.queries.forecast import disclosed_outlooks, forecast, team_habits
 from evaluation.queries.history import commitment
 from evaluation.queries.outlooks import after_run
 from evaluation.queries.runs import runs_in_full
@@ -46,17 +47,28 @@ def advice(run: Run, role: Role) -> dict[str, Any] | None:
     upcoming = commitment(run.gold_set, run.plan)
     if upcoming.caveats:
         return {"upcoming": upcoming}
-    assumed, withheld = disclosed_outlooks(run, role)
-    found, habits = forecast(assumed, run.plan.plan, upcoming.attempt), team_habits(run.project)
-    lines = found.hopeless or found.wanting
-    return {
-        "upcoming": upcoming,
-        "withheld": withheld,
-        "forecast": found,
-        "lines": [in_words(*line) for line in lines[:_LINES_SHOWN]],
-        "more": len(lines[_LINES_SHOWN:]),
-        "offer": _offer(run, found, habits.overlap, habits.seconds) if role == Role.LEAD else None,
-    }
+    found, habits = _forecast_in_words(run, role, upcoming.attempt), team_habits(run.project)
+    offer = _offer(run, found["tickets"], habits.overlap, habits.seconds) if role == Role.LEAD else None
+    return {"upcoming": upcoming, "forecast": found, "offer": offer}
+
+
+def _forecast_in_words(run: Run, role: Role, attempt: int) -> dict[str, Any]:
+    """Kept, because simulating takes up to a second and a run never changes."""
+    key = f"forecast:{run.pk}:{run.at.timestamp()}:{role}:{attempt}"
+    words: dict[str, Any] | None = cache.get(key)
+    if words is None:
+        assumed, withheld = disclosed_outlooks(run, role)
+        found = forecast(assumed, run.plan.plan, attempt)
+        lines = found.hopeless or found.wanting
+        words = {
+            "tickets": found.tickets,
+            "hopeless": bool(found.hopeless),
+            "withheld": withheld,
+            "lines": [in_words(*line) for line in lines[:_LINES_SHOWN]],
+            "more": len(lines[_LINES_SHOWN:]),
+        }
+        cache.set(key, words, timeout=None)
+    return words
 
 
 @project_page(LEADS)
@@ -69,7 +81,7 @@ def top_up(request: ProjectRequest, number: int) -> HttpResponse:
     found = forecast(form.assumed(), run.plan.plan, upcoming.attempt) if form.is_valid() else None
     context = {"run": run, "form": form, "rows": form.rows(found), "forecast": found, "upcoming": upcoming}
     if found:
-        context["offer"] = _offer(run, found, form.cleaned_data["overlap"], form.cleaned_data["seconds"])
+        context["offer"] = _offer(run, found.tickets, form.cleaned_data["overlap"], form.cleaned_data["seconds"])
     return render(request, "evaluation/planner/top_up.html", context)
 
 
@@ -85,14 +97,14 @@ def start(request: ProjectRequest, number: int) -> HttpResponse:
     return go(request, "overview")
 
 
-def _offer(run: Run, found: Forecast, overlap: int, seconds: float) -> dict[str, Any]:
+def _offer(run: Run, tickets: int, overlap: int, seconds: float) -> dict[str, Any]:
     origin = origin_of(run.gold_set)
     left = origin.unlabeled.count()
     return {
-        "effort": effort(found.tickets, 0, overlap, seconds),
+        "effort": effort(tickets, 0, overlap, seconds),
         "overlap": overlap,
         "seconds": seconds,
         "left": left,
-        "size": min(found.tickets, left),
+        "size": min(tickets, left),
         "filtered": bool(origin.filters),
     }

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evaluation.actions.plans import lock_plan
 from evaluation.plan import Plan
+from evaluation.queries import forecast
 from labeling.card import Card
 from tests.support.inconclusive import answers, inconclusive, truth
 from tests.support.scored import floor, read, table_rows, words
@@ -167,3 +168,15 @@ def test_a_candidate_runs_again_as_stored_or_from_a_whole_new_file(team):
     assert "No prediction is missing" in read(team, team.lead, "run_again", 2)
     assert hits(2) == 21
     assert hits(1, holds="all", file=SimpleUploadedFile(name, stream.read())) == 22
+
+
+def test_a_scorecard_works_out_its_advice_once_for_each_role_and_attempt(team, monkeypatch):
+    run = inconclusive(team)
+    planned, need = [], forecast.need
+    monkeypatch.setattr(forecast, "need", lambda *given: planned.append(given) or need(*given))
+
+    first = advice(team, team.lead)
+    assert (advice(team, team.lead), len(planned)) == (first, 1)
+
+    team.evaluate(run.gold_set, floor(0.97), answers(range(1, 79), wrong=(2,)))
+    assert advice(team, team.lead).split()[0] != first.split()[0]
