@@ -6,7 +6,7 @@ from typing import Any
 
 from evaluation.plan import LEAST_COST, Plan
 from evaluation.scoring.measurement import ALL
-from evaluation.scoring.wording import amount, target
+from evaluation.scoring.wording import ENDS, cutoff, level, rounded, target, written_ends
 from labeling.card import Card, Question
 from workspace.text import counted
 
@@ -49,7 +49,7 @@ def section(
 
 
 def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
-    card, digests = subject.card, scorecard["digests"]
+    card, digests, confidence = subject.card, scorecard["digests"], level(scorecard["confidence_level"])
     yield section(
         "Summary",
         facts={
@@ -64,14 +64,7 @@ def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
     )
     yield section(
         "Criteria",
-        head=[
-            "Criterion",
-            "Must be",
-            "Measured",
-            "Count",
-            f"{100 * scorecard['confidence_level']:.4g}% interval",
-            "Verdict",
-        ],
+        head=["Criterion", "Must be", "Measured", "Count", f"{confidence} interval", "Verdict"],
         rows=[_criterion(found) for found in scorecard["criteria"]],
         notes=["A criterion passes only when its whole interval meets the target. A blocker is judged on its count."],
     )
@@ -113,7 +106,7 @@ def _calls(scorecard: Json) -> str:
 
 def _criterion(found: Json) -> list[str]:
     metric, whole = found["metric"], found["denominator"]
-    value, low, high = (None if found[end] is None else amount(found[end], metric) for end in ("value", "low", "high"))
+    value, low, high = map(written_ends(found, metric).get, ENDS)
     count = "withheld"
     if whole is not None:
         count = counted(whole, "ticket") if found["numerator"] is None else f"{found['numerator']:,} of {whole:,}"
@@ -125,7 +118,7 @@ def _criterion(found: Json) -> list[str]:
 def _results(title: str, subject: Subject, scorecard: Json, found: Json) -> Json:
     def row(name: str, counts: Json, cost: float | None, verdict: str | None) -> list[str]:
         figures = [_NONE if counts.get(kind) is None else f"{counts[kind]:,}" for kind in _COUNTS]
-        return [name, *figures, _NONE if cost is None else amount(cost, "cost"), verdict or "Not scored"]
+        return [name, *figures, _NONE if cost is None else rounded(cost, "cost"), verdict or "Not scored"]
 
     key, baselines = found["key"], scorecard["baselines"]
     whole: Json = next((each for each in scorecard["slices"] if (each["question"], each["slice"]) == (key, ALL)), {})
@@ -150,7 +143,7 @@ def _costs(title: str, plan: Plan, question: Question, found: Json) -> Json:
         threshold = "The answer of least expected cost is taken, or none where a person is cheaper."
     elif found["threshold"]:
         tuned = ", as tuned on dev" if own.threshold == "tune" else ""
-        threshold = f"An answer with a confidence below {found['threshold']:.4g} abstains{tuned}."
+        threshold = f"An answer with a confidence below {cutoff(found['threshold'])} abstains{tuned}."
     if (costs := own.costs) is None:
         return section(title, facts={"Prices": "The plan has none.", "Threshold": threshold})
 

@@ -9,7 +9,7 @@ from typing import Any
 from evaluation.criteria import Criterion
 from evaluation.scoring.measurement import Measurement, Quantity
 from evaluation.scoring.metrics import METRICS
-from evaluation.scoring.wording import amount, as_clause, target
+from evaluation.scoring.wording import as_clause, target, written_ends
 
 
 class Verdict(StrEnum):
@@ -70,12 +70,13 @@ class Finding:
         if measured.value is None:
             return f"{name} cannot be measured, because {why}"
         required = f"the plan requires {target(self.criterion.at_least, self.criterion.at_most, metric)}"
-        stated = f"{name} is {amount(measured.value, metric)}"
+        written = written_ends(self.as_json(), metric)
+        stated = f"{name} is {written['value']}"
         if self.verdict is Verdict.FAIL:
             return f"{stated}, and {required}"
         if measured.low is None or measured.high is None:
             return f"{stated} and {required}, but {why}"
-        span = f"{amount(measured.low, metric)} to {amount(measured.high, metric)}"
+        span = f"{written['low']} to {written['high']}"
         return f"{stated}, but the true figure could be anywhere from {span}, and {required}"
 
 

@@ -2,7 +2,7 @@
 
 from evaluation.queries.disclosure import Json
 from evaluation.queries.run_tickets import FALLBACK, Selection
-from evaluation.scoring.wording import amount
+from evaluation.scoring.wording import amount, rounded
 from evaluation.web.scorecard.counts import Count
 
 
@@ -22,7 +22,9 @@ def calls_account(scorecard: Json) -> Json | None:
 
 def _question(found: Json) -> Json:
     key, cost, wrong = found["key"], found["cost"] or {}, found["fallback_wrong"]
-    means = {name: amount(cost[name], "cost") for name in ("value", "own", "of_fallback") if cost.get(name) is not None}
+    means = {
+        name: rounded(cost[name], "cost") for name in ("value", "own", "of_fallback") if cost.get(name) is not None
+    }
     return {
         "key": key,
         "violations": Count(found["violations"], Selection(key, outcome="violation")),

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from evaluation.queries.disclosure import Json
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
-from evaluation.scoring.wording import amount, target
+from evaluation.scoring.wording import ENDS, target, written_ends
 from evaluation.web.scorecard.counts import counts_of
 
 # The share of a drawing's width that stays free on each side, for the figures at the interval's ends.
 _MARGIN = 0.17
-_ENDS = ("value", "low", "high")
 
 
 def figure(quantity: Quantity, measured: Json) -> Json:
-    written = {end: amount(measured[end], quantity.metric) for end in _ENDS if measured[end] is not None}
+    written = written_ends(measured, quantity.metric)
     metric = METRICS[quantity.metric]
     described = {"metric": quantity.metric, "title": metric.title, "explanation": metric.explanation}
     return described | written | {"reason": measured["reason"]} | counts_of(quantity, measured)
@@ -30,7 +29,7 @@ def drawing(criterion: Json) -> Json | None:
     if criterion["low"] is None and criterion["high"] is None:
         return None
     floor, ceiling, metric = criterion["at_least"], criterion["at_most"], criterion["metric"]
-    place = _scale([criterion[name] for name in (*_ENDS, "at_least", "at_most") if criterion[name] is not None])
+    place = _scale([criterion[name] for name in (*ENDS, "at_least", "at_most") if criterion[name] is not None])
 
     def at(value: float | None, open_end: float) -> float:
         return open_end if value is None else place(value)

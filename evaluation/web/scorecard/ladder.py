@@ -1,7 +1,7 @@
 """The baselines, beside the candidate."""
 
 from evaluation.queries.disclosure import Json
-from evaluation.scoring.wording import amount
+from evaluation.scoring.wording import rounded, written_ends
 
 
 def ladder(scorecard: Json) -> Json:
@@ -39,12 +39,9 @@ def _figures(counts: Json) -> Json:
     return counts | {
         "coverage": counts["answered"] / counts["total"],
         "accuracy": counts["correct"] / counts["answered"] if has_accuracy else None,
-        "cost": None if counts["cost"] is None else amount(counts["cost"], "cost"),
+        "cost": None if counts["cost"] is None else rounded(counts["cost"], "cost"),
     }
 
 
 def _cell(found: Json | None) -> Json | None:
-    if found is None:
-        return None
-    written = {end: amount(found[end], found["metric"]) for end in ("value", "low", "high") if found[end] is not None}
-    return written | {"verdict": found["verdict"]}
+    return found and written_ends(found, found["metric"]) | {"verdict": found["verdict"]}

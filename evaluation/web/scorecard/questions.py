@@ -6,6 +6,7 @@ from evaluation.queries.disclosure import Json
 from evaluation.scoring.breakdown import BY_LABEL
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.wording import cutoff
 from evaluation.web.scorecard.confusion import filled_cells, matrix
 from evaluation.web.scorecard.costs import cost_account
 from evaluation.web.scorecard.curves import curves
@@ -24,7 +25,7 @@ def question_section(run: Run, scorecard: Json, found: Json, order: str) -> Json
     return {
         "key": question.key,
         "prompt": question.prompt,
-        "threshold": found["threshold"],
+        "threshold": found["threshold"] and cutoff(found["threshold"]),
         "is_tuned": run.plan.plan.for_question(question).threshold == "tune",
         "by_least_cost": run.plan.plan.for_question(question).threshold == LEAST_COST,
         "curves": found["curve"] and curves(found["curve"]),

@@ -10,6 +10,7 @@ from evaluation.queries.disclosure import FEWEST_TICKETS, Json, disclosed, ticke
 from evaluation.queries.run_tickets import OUTCOMES, Selection
 from evaluation.queries.runs import runs_in_full
 from evaluation.scoring.outcomes import VIOLATION
+from evaluation.scoring.wording import level
 from evaluation.web.scorecard.calls import calls_account
 from evaluation.web.scorecard.ladder import ladder
 from evaluation.web.scorecard.questions import question_section
@@ -30,6 +31,7 @@ def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
     context = {
         "scorecard": shown,
         "order": order,
+        "level": level(shown["confidence_level"]),
         "sentence": sentence(shown),
         "criteria": criteria_rows(run, shown),
         "advice": advice(run, request.role),

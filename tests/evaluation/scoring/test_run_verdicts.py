@@ -68,8 +68,8 @@ def test_a_caveat_withholds_a_pass_and_never_hides_a_fail():
 
 def test_the_reason_names_the_criterion_and_its_figures():
     assert accuracy_run(77, 78, {"at_least": 0.97})["reason"] == (
-        "On 78 test tickets, the criterion cannot be settled: accuracy is 98.72%, but the "
-        "true figure could be anywhere from 93.06% to 99.97%, and the plan requires at least 97%."
+        "On 78 test tickets, the criterion cannot be settled: accuracy is 98.7%, but the "
+        "true figure could be anywhere from 93.1% to 99.97%, and the plan requires at least 97%."
     )
 
 

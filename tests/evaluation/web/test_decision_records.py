@@ -37,7 +37,7 @@ def test_every_format_holds_every_word_of_the_record(team):
     parts = json.loads(data)["record"]["sections"]
     cells = [cell for part in parts for row in (*part["facts"], *part["rows"], part["notes"]) for cell in row]
 
-    expected = ["Route each ticket.", "Route a tenth.", "77 of 78", "93.06% to 99.97%", "Manual triage", "45"]
+    expected = ["Route each ticket.", "Route a tenth.", "77 of 78", "93.1% to 99.97%", "Manual triage", "45"]
     assert {*expected, record.run.gold_set.digest, record.run.plan.digest, record.run.candidate.digest} <= set(cells)
     assert [cell for cell in cells if cell not in html or cell not in markdown] == []
     assert "Ship. The verdict is PASS." in words(read(team, team.lead, "record", 1))
@@ -149,9 +149,9 @@ def test_withheld_counts_stay_out_of_every_format_and_cannot_be_tried_against_th
     record = team.sign(inconclusive(team, 24, plan=plan, wrong=(4,)), ships=False)
     reader = team.add(role, role)
 
-    assert all("5 of 6" in text and "83.33%" in text for text in every_format(team, team.lead))
+    assert all("5 of 6" in text and "83.3%" in text for text in every_format(team, team.lead))
     for text in (*every_format(team, reader), read(team, reader, "record", 1)):
-        assert not re.search(r"5 of 6|83\.33|0\.8333", text)
+        assert not re.search(r"5 of 6|83\.3|0\.8333", text)
         assert record.content["salt"] not in text
         assert f"The full record is {record.digest}" in text
 

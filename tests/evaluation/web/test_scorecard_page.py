@@ -37,7 +37,7 @@ def test_it_opens_with_the_verdict_the_blocker_that_failed_and_the_action(page):
 
 
 def test_a_criterion_has_its_counts_and_an_error_rate_its_coverage(page):
-    assert "87.93% 51 of 58 at 96.7% coverage at least 99%" in table_rows(page, "data-metric")["answered_accuracy"]
+    assert "87.9% 51 of 58 at 96.7% coverage at least 99%" in table_rows(page, "data-metric")["answered_accuracy"]
 
 
 def test_an_interval_is_drawn_on_the_side_of_the_target_that_its_verdict_says(page):
@@ -49,7 +49,7 @@ def test_an_interval_is_drawn_on_the_side_of_the_target_that_its_verdict_says(pa
 
 def test_costs_are_traced_to_labels_and_cells_and_critical_errors_are_called_out(page):
     text = words(page.replace("><", "> <"))
-    assert "Cost: 2 minutes per ticket" in text  # (5 x 22 + 2 x 4 + 2 x 1) / 60
+    assert "Cost: 2.00 minutes per ticket" in text  # (5 x 22 + 2 x 4 + 2 x 1) / 60
     assert "5 critical errors" in text
     assert "Billing 40 0.167 8.3%" in text
     assert "Security as Billing 5 × 22 1.833 91.7%" in text
@@ -110,4 +110,14 @@ def test_human_agreement_stands_beside_the_accuracy(team):
     for agent in (team.a, team.b):
         team.label(agent, lambda text: "billing" if text < "Ticket 3" else "outage")
     team.evaluate(team.freeze(dev_share=0), floor(0.5), predicted(["billing"] * 4))
-    assert re.search(r"Accuracy 50% [^:]* Human agreement 1\.00", words(read(team, team.lead, "scorecard", 1)))
+    assert re.search(r"Accuracy 50\.0% [^:]* Human agreement 1\.00", words(read(team, team.lead, "scorecard", 1)))
+
+
+def test_the_page_and_the_record_state_the_same_level_threshold_and_figures(team):
+    plan = floor(0.5, attempts=100, threshold=0.99995)
+    run = team.evaluate(frozen(team, ["billing"] * 30), plan, predicted(["billing"] * 29 + ["outage"], confidence=1))
+    team.sign(run)
+    for page in ("scorecard", "record"):
+        shown = words(read(team, team.lead, page, 1))
+        assert [each for each in ("99.95%", "below 0.99995", "96.7%") if each not in shown] == []
+        assert "96.67" not in shown
