@@ -131,7 +131,8 @@ def _results(title: str, subject: Subject, scorecard: Json, found: Json) -> Json
     notes = [scorecard["enough"], *(f"{each['name']}: {each['reason']}" for each in baselines if not each["verdict"])]
     if whole.get("fallback"):
         fallback = scorecard["delivery"]["fallback"]
-        notes.append(f"The candidate's other {counted(whole['fallback'], 'ticket')} fell back to “{fallback}”.")
+        wrong = f", which got {found['fallback_wrong']:,} wrong" if found["fallback_wrong"] else ""
+        notes.append(f"The candidate's other {counted(whole['fallback'], 'ticket')} fell back to “{fallback}”{wrong}.")
     head = ["Judged", "Tickets", "Correct", "Wrong", "Abstained", "Cost per ticket", "Verdict"]
     return section(title, head=head, rows=rows, notes=notes)
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from evaluation.actions.decisions import sign_record
 from evaluation.queries.decisions import draft_of
 from tests.support.inconclusive import answers, inconclusive, truth
-from tests.support.scored import floor, read, words
+from tests.support.scored import floor, frozen, read, words
 from workspace.errors import Conflict, Forbidden, Invalid
 from workspace.models import AuditEvent
 
@@ -161,3 +161,14 @@ def test_a_record_that_was_altered_in_the_database_is_refused(team):
     team.project.records.update(content=record.content | {"decision": "ship"})
 
     assert team.client(team.lead).get(team.url("record", 1)).status_code == 409
+
+
+def test_the_record_counts_the_mistakes_of_the_fallback_too(team):
+    labels = ["billing"] * 32 + ["outage"] * 8
+    rows = [{"id": n, "label": label, "latency_ms": 900 if n > 28 else 5} for n, label in enumerate(labels, 1)]
+    rules = {"kind": "rules", "name": "Rules", "rules": [{"label": "billing", "keywords": ["ticket"]}]}
+    team.sign(
+        team.evaluate(frozen(team, labels), floor(0.5, deadline_ms=100, fallback="Rules", baselines=[rules]), rows)
+    )
+
+    assert "other 12 tickets fell back to “Rules”, which got 8 wrong." in read(team, team.lead, "record", 1)
