@@ -1,5 +1,6 @@
 """Commands that freeze, export, verify and evaluate on a gold set."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -119,7 +120,7 @@ def evaluate(
 
 
 def _scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
-    from evaluation.scoring.wording import amount, target
+    from evaluation.scoring.wording import target, written_ends
 
     yield f"{scorecard['verdict']}: {scorecard['reason']}"
     caveats = [caveat for caveat in scorecard["caveats"] if caveat[1:-1] not in scorecard["reason"]]
@@ -128,17 +129,17 @@ def _scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
     )
     yield ""
     for each in scorecard["criteria"]:
-        value, low, high = (
-            "undefined" if each[name] is None else amount(each[name], each["metric"])
-            for name in ("value", "low", "high")
-        )
-        interval = "" if each["low"] is None and each["high"] is None else f" ({low} to {high})"
+        ends = defaultdict(lambda: "undefined", written_ends(each, each["metric"]))
+        interval = f" ({ends['low']} to {ends['high']})" if ends.keys() - {"value"} else ""
         wanted = target(each["at_least"], each["at_most"], each["metric"])
-        yield f"{each['verdict']:<14}{each['title']}: {value}{interval}, needs {wanted}"
+        yield f"{each['verdict']:<14}{each['title']}: {ends['value']}{interval}, needs {wanted}"
     yield "\nBaselines"
     yield from (f"{row['verdict'] or 'not scored':<14}{row['name']}" for row in scorecard["baselines"])
     if delivery := scorecard["delivery"]:
         yield f"\nFell back to {delivery['fallback']}, and counted below only as tickets: {delivery['fell_back']:,}."
+    if concurrency := scorecard["calls"].get("concurrency"):
+        violations = sum(question["violations"] for question in scorecard["questions"])
+        yield f"Calls at once: {concurrency}. Answers outside the label set: {violations:,}."
     yield f"\n{'tickets':>9}{'answered':>10}{'abstained':>11}{'wrong':>8}  slice"
     several = len(scorecard["questions"]) > 1
     for row in scorecard["slices"][:_SLICES_SHOWN]:

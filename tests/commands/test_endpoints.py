@@ -23,6 +23,7 @@ def test_the_newest_version_of_a_chat_endpoint_is_evaluated_unless_one_is_named(
     assert counts(goldgate.json(*evaluation, "--endpoint", "llm"), "all") == (40, 40, 0, 10)
     older = goldgate.json(*evaluation, "--endpoint", "llm", "--endpoint-version", 1, status=1)
     assert (counts(older, "all"), older["attempt"]) == ((40, 40, 0, 30), 2)
+    assert "Answers outside the label set: 0." in goldgate.run(*evaluation, "--endpoint", "llm", status=None).stdout
 
 
 def test_exactly_one_known_candidate_must_be_named(goldgate, evaluation):
