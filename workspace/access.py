@@ -1,7 +1,9 @@
 """Who may do what in a project, and the transaction in which every write happens."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.db import connection, transaction
@@ -26,6 +28,8 @@ LABELERS = (Role.AGENT, Role.LEAD)
 SUBMITTERS = (Role.ENGINEER, Role.LEAD)
 READERS = (Role.VIEWER, Role.ENGINEER, Role.LEAD)
 EVERYONE = tuple(Role)
+
+_TURNS: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
 
 def account(actor: Actor) -> User | None:
@@ -60,7 +64,8 @@ def authorize(actor: Actor, project: Project, roles: Collection[Role]) -> Role:
 @contextmanager
 def writing(actor: Actor, project: Project, roles: Collection[Role]) -> Iterator[Role]:
     """One authorized transaction. A project's writes take turns, so each sees all that came before it."""
-    with transaction.atomic():
+    # Waiting here is far cheaper than in the database. Inside a transaction it could deadlock, so only outside.
+    with nullcontext() if connection.in_atomic_block else _TURNS[project.pk], transaction.atomic():
         # SQLite has one writer anyway. NO KEY lets a job stage rows that refer to the project meanwhile.
         if connection.features.has_select_for_no_key_update:
             sql.run("SELECT 1 FROM workspace_project WHERE id = %s FOR NO KEY UPDATE", project.pk)
