@@ -1,4 +1,4 @@
-"""Field cases that only show at full size, through the real command and server."""
+"""Situations that only show at full size, through the real command and server."""
 
 import json
 import random
