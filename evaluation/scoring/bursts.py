@@ -13,12 +13,16 @@ _SLOWER_THAN = (0.5, 0.9, 0.95)
 _CHANCE = 0.001
 # Among very many calls, clumping too slight to matter would still be beyond chance.
 _LEAST_CLUMPING = 0.9
+# Any machine's jitter comes in streaks. To count as slow, a call must stand out from the quickest quarter.
+_SLOW_FACTOR, _SLOW_MARGIN_MS = 1.25, 10
 
 
 def is_bursty(latency_ms: Floats, fell_back: Bools) -> bool:
     """Takes the tickets' order for the order of the calls."""
     known = latency_ms[~np.isnan(latency_ms)]
-    levels = np.quantile(known, _SLOWER_THAN) if len(known) else ()
+    if not len(known):
+        return _clumps(fell_back)
+    levels = np.maximum(np.quantile(known, _SLOWER_THAN), _SLOW_FACTOR * np.quantile(known, 0.25) + _SLOW_MARGIN_MS)
     return any(map(_clumps, [fell_back, *(known > level for level in levels)]))
 
 

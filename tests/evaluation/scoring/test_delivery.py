@@ -109,6 +109,13 @@ def test_bursts_are_reported_and_independent_latencies_seldom_are():
     assert "bursts" in scored(plan_of(), counted({(0, 0): 400}, latency=samples[0]))["bursts"]
 
 
+def test_a_streak_of_jitter_is_no_burst():
+    latency = np.random.default_rng(3).normal(50, 0.5, 400)
+    latency[100:150] += 4
+
+    assert not is_bursty(latency, np.zeros(400, dtype=bool))
+
+
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
