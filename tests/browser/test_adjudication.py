@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from labeling.models import Decision
-from tests.browser.workbench import MARKUP, TWO_QUESTIONS, Screen
-from tests.support.team import Team
+from tests.browser.workbench import MARKUP, Screen
+from tests.support.team import TWO_QUESTIONS, Team
 
 
 def dispute(team, tickets, first="billing", second="outage"):

@@ -8,8 +8,8 @@ from labeling.actions.cards import publish_card
 from labeling.actions.rounds import set_round_paused
 from labeling.card import Card
 from labeling.models import Assignment, Revision
-from tests.browser.workbench import MARKUP, TWO_QUESTIONS, Screen, judgments, label_screen, queues
-from tests.support.team import CARD, Team
+from tests.browser.workbench import MARKUP, Screen, judgments, label_screen, queues
+from tests.support.team import CARD, TWO_QUESTIONS, Team
 from workspace.access import OPERATOR
 from workspace.actions.projects import add_member, create_project
 from workspace.models import Role

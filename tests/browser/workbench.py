@@ -3,11 +3,9 @@
 from playwright.sync_api import expect
 
 from labeling.models import Judgment
-from tests.support.team import CARD
 
 DIGITS = {"billing": "1", "outage": "2", "security": "3"}
 MARKUP = '<div id=app>first\n\n  second "quoted" <script>alert(1)</script>'
-TWO_QUESTIONS = CARD | {"questions": [*CARD["questions"], {"key": "urgency", "labels": ["low", "high"]}]}
 
 expect.set_options(timeout=15_000)
 

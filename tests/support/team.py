@@ -43,6 +43,8 @@ CARD = {
     ],
     "out_of_scope": {"max_characters": 500, "reasons": ["Spam", "Empty"]},
 }
+URGENCY = {"key": "urgency", "labels": ["low", "high"]}
+TWO_QUESTIONS = CARD | {"questions": [*CARD["questions"], URGENCY]}
 
 
 def table(rows, name="file.csv"):

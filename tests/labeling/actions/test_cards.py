@@ -8,10 +8,9 @@ from labeling.queries.cards import affected_tickets, current_card
 from labeling.queries.drafts import draft_card
 from labeling.queries.gold_sets import verified_rows
 from labeling.queries.populations import Population
-from tests.support.team import CARD
+from tests.support.team import CARD, URGENCY
 from workspace.errors import Conflict, Forbidden, Invalid
 
-URGENCY = {"key": "urgency", "labels": ["low", "high"]}
 BOTH = ["billing", "outage"]
 
 

@@ -1,10 +1,8 @@
 import pytest
 
 from labeling.models import Judgment
-from tests.support.team import CARD, Team
+from tests.support.team import TWO_QUESTIONS, Team
 from workspace.errors import Conflict, Invalid
-
-TWO_QUESTIONS = CARD | {"questions": [*CARD["questions"], {"key": "urgency", "labels": ["low", "high"]}]}
 
 
 def counts(result):

@@ -6,7 +6,7 @@ from labeling.actions.cards import publish_card
 from labeling.actions.leases import acknowledge_card, take_assignments
 from labeling.card import Card
 from labeling.models import Judgment
-from tests.support.team import CARD, Team
+from tests.support.team import CARD, TWO_QUESTIONS, Team
 from workspace.errors import Conflict, Invalid
 
 
@@ -136,7 +136,7 @@ def test_a_judgment_takes_a_fixed_number_of_queries(team, django_assert_max_num_
 
 @pytest.mark.django_db
 def test_out_of_scope_holds_for_the_whole_ticket():
-    team = Team(CARD | {"questions": [*CARD["questions"], {"key": "urgency", "labels": ["low", "high"]}]})
+    team = Team(TWO_QUESTIONS)
     team.import_tickets(1)
     team.start_round()
     (lease,) = team.leases(team.a)

@@ -9,9 +9,7 @@ from labeling.actions.leases import acknowledge_card
 from labeling.actions.rounds import close_round
 from labeling.card import Card
 from labeling.queries.populations import Population
-from tests.support.team import CARD
-
-URGENCY = {"key": "urgency", "labels": ["low", "high"]}
+from tests.support.team import CARD, TWO_QUESTIONS
 
 
 def publish(team, card):
@@ -46,7 +44,7 @@ def affected(decided):
 
 @pytest.mark.parametrize(("queue", "status"), [("security", "agreed"), ("billing", "contrary")])
 def test_filling_in_a_new_question_does_not_undo_a_decision(decided, queue, status):
-    publish(decided, CARD | {"questions": [*CARD["questions"], URGENCY]})
+    publish(decided, TWO_QUESTIONS)
     decided.start_round()
 
     for agent in (decided.a, decided.b):
