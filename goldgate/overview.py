@@ -13,7 +13,8 @@ from labeling.models import GoldSet, Item
 from labeling.queries.cards import latest_card
 from labeling.settling import DISPUTED, SETTLED
 from workspace.access import EVERYONE, LABELERS
-from workspace.models import Job, Project, Role
+from workspace.jobs.queue import UNFINISHED
+from workspace.models import Project, Role
 from workspace.text import counted
 from workspace.web.pages import ProjectRequest, go, project_page
 
@@ -67,7 +68,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
         "card": card,
         "stages": stages,
         "next": _next_step(project, card is not None, counts, gold),
-        "jobs": project.jobs.filter(user=request.user, state__in=[Job.State.QUEUED, Job.State.RUNNING]),
+        "jobs": project.jobs.filter(user=request.user, state__in=UNFINISHED),
         "runs": listed_runs(project)[:_RUNS_SHOWN],
     }
     return render(request, "overview.html", context)

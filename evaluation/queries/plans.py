@@ -7,6 +7,7 @@ from evaluation.models import PlanVersion
 from evaluation.plan import Plan
 from labeling.card import Card
 from labeling.goldset.digest import TEST
+from labeling.queries.tickets import sliced_columns
 from workspace.models import Project
 
 TICKETS_LOOKED_AT = 2000
@@ -33,6 +34,6 @@ def foreseen_looks(project: Project, plan: Plan) -> list[str]:
 
 def slice_suggestions(project: Project) -> dict[str, list[str]]:
     """Each slice column, with values from the newest tickets."""
-    names = list(project.columns.filter(sliced=True).values_list("name", flat=True))
+    names = sliced_columns(project)
     newest = list(project.tickets.order_by("-pk").values_list("columns", flat=True)[:TICKETS_LOOKED_AT])
     return {name: sorted({row.get(name, "") for row in newest} - {""})[:MOST_SUGGESTIONS] for name in names}

@@ -8,6 +8,7 @@ from evaluation.queries.runs import listed_runs
 from evaluation.scoring.verdicts import Verdict
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet, Item, Round
+from labeling.queries.tickets import RELEASED
 
 
 def newer_gold_set(gold: GoldSet) -> GoldSet | None:
@@ -17,7 +18,7 @@ def newer_gold_set(gold: GoldSet) -> GoldSet | None:
 
 def top_up_since(gold: GoldSet) -> Round | None:
     """The latest that was started after the freeze, and was not closed before anyone labeled."""
-    fruitful = Item.objects.filter(round=OuterRef("pk")).exclude(open=False, closed_at=None)
+    fruitful = Item.objects.filter(round=OuterRef("pk")).exclude(RELEASED)
     rounds = gold.project.rounds.filter(Exists(fruitful), kind=Round.Kind.TOP_UP, started_at__gt=gold.frozen_at)
     return rounds.order_by("number").last()
 

@@ -1,6 +1,5 @@
 """A lead's work on disputes: seeing them, deciding them, asking for another judgment, and audits."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -18,7 +17,7 @@ from labeling.queries.scope import Pair
 from labeling.queries.tickets import BEING_LABELED
 from labeling.results import store_results
 from labeling.settling import Issues, Labels, NewResult, Standing, Status, Vote, decided, several_issues
-from labeling.stats.sampling import shuffled
+from labeling.stats.sampling import new_seed, shuffled
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, writing
 from workspace.errors import Conflict, Forbidden, Invalid, NotFound
@@ -159,7 +158,7 @@ def draw_audit(actor: Actor, project: Project, size: int) -> int:
         pool = dict(sql.raw_rows(agreed.values_list("key", "pk")))
         if size < 1 or not pool:
             raise Conflict("There is no agreed ticket left to audit.")
-        seed = secrets.randbelow(1_000_000)
+        seed = new_seed()
         drawn = [pool[key] for key in shuffled(pool, seed)[:size]]
         for batch in sql.batches(drawn):
             project.results.filter(ticket__in=batch).update(status=Status.AUDIT, version=F("version") + 1)

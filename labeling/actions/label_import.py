@@ -12,6 +12,7 @@ from django.utils import timezone
 from labeling.files.labels import LabelFile, LabelRow, read_labels
 from labeling.models import CardVersion, Item, Judgment, Result, Round
 from labeling.queries.cards import card_history, current_card
+from labeling.queries.tickets import RELEASED
 from labeling.results import store_results
 from labeling.settling import FINAL, MACHINE_MADE, Labels, NewResult, Status, Vote, as_issues, decided, settle
 from workspace import sql
@@ -150,7 +151,7 @@ def _imported_judgments(project: Project) -> dict[int, ByRater]:
 
 
 def _new_rows(project: Project, file: LabelFile, tickets: dict[str, int], stored: dict[int, ByRater]) -> list[LabelRow]:
-    blind = Item.objects.filter(round__project=project, round__number__gt=0).exclude(open=False, closed_at=None)
+    blind = Item.objects.filter(round__project=project, round__number__gt=0).exclude(RELEASED)
     rounds = dict(sql.raw_rows(blind.values_list("ticket", "round__number")))
     # “R1” in one file and “r1” in the next are one person, who must not end up agreeing with themselves.
     known = {rater.casefold(): rater for by_rater in stored.values() for rater in by_rater}

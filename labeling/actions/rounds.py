@@ -1,6 +1,5 @@
 """Starting, pausing and closing rounds."""
 
-import secrets
 from typing import Any
 
 from django.db.models import Max, Q, QuerySet
@@ -13,7 +12,7 @@ from labeling.queries.cards import current_card
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.populations import Population, origin_of, tickets_in
 from labeling.results import close_items
-from labeling.stats.sampling import shuffled
+from labeling.stats.sampling import new_seed, shuffled
 from workspace import sql
 from workspace.access import LABELERS, LEADS, Actor, account, audit, writing
 from workspace.errors import Conflict, Invalid, NotFound
@@ -65,7 +64,7 @@ def _draw(
     actor: Actor, new: Round, tickets: QuerySet[Ticket], size: int | None, seed: int | None, design: dict[str, Any]
 ) -> None:
     project, overlap = new.project, new.overlap
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     new.card = current_card(project)
     if not 1 <= overlap <= MAX_OVERLAP or not 0 <= seed <= MAX_SEED or (size is not None and size < 1):
         raise Invalid(f"A round needs a size from 1, an overlap of 1 to {MAX_OVERLAP} and a seed of 0 to {MAX_SEED}.")

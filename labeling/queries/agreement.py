@@ -13,6 +13,7 @@ from django.db.models.functions import Cast, Left
 from labeling.card import Question
 from labeling.queries.judged import Judged, coded, load_judged
 from labeling.queries.scope import POOLED, Scope, first_judgments
+from labeling.queries.tickets import sliced_columns
 from labeling.stats.agreement import confusions, reading, summarize
 from labeling.stats.alpha import alpha
 from labeling.stats.estimate import Estimate
@@ -83,7 +84,7 @@ class GroupAgreement:
 
 def by_slice(project: Project, judged: Judged, ratings: Ratings) -> list[GroupAgreement]:
     """For the commonest values of each slice column."""
-    names = list(project.columns.filter(sliced=True).values_list("name", flat=True))
+    names = sliced_columns(project)
     rows = sql.raw_rows(judged.judgments.values_list("item", "item__ticket__columns").distinct()) if names else []
     columns = {item: orjson.loads(stored) for item, stored in rows}
     return [

@@ -12,7 +12,7 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
 from labeling.queries.examples import texts_on_the_card
-from labeling.queries.tickets import BEING_LABELED
+from labeling.queries.tickets import BEING_LABELED, RELEASED, sliced_columns
 from labeling.settling import DISPUTED, SETTLED
 from workspace import sql
 from workspace.errors import Invalid
@@ -55,7 +55,7 @@ def preview_freeze(project: Project, options: FreezeOptions) -> Preview:
     version = current_card(project)
     if options.group_column and not project.columns.filter(name=options.group_column).exists():
         raise Invalid(f"The tickets have no column “{options.group_column}”.")
-    slice_columns = list(project.columns.filter(sliced=True).values_list("name", flat=True))
+    slice_columns = sliced_columns(project)
     settled = _settled(project, options, bool(slice_columns or options.group_column))
     composition = compose(settled, options, _past(project))
     disputes = project.results.filter(status__in=DISPUTED).count()
@@ -124,7 +124,7 @@ def _past(project: Project) -> Past:
 
 def _drawn_into(project: Project, kind: Round.Kind) -> set[int]:
     items = Item.objects.filter(round__project=project, round__kind=kind)
-    return set(items.exclude(open=False, closed_at=None).values_list("ticket", flat=True))
+    return set(items.exclude(RELEASED).values_list("ticket", flat=True))
 
 
 def _retired(project: Project, bound: Collection[str]) -> set[str]:

@@ -14,6 +14,8 @@ from workspace.fields import canonical
 from workspace.models import Project
 
 BEING_LABELED = Exists(Item.objects.filter(ticket=OuterRef("pk"), open=True))
+# An item whose round was closed before anybody had touched it.
+RELEASED = Q(open=False, closed_at=None)
 
 STANDINGS = {
     "unlabeled": ("Not labeled", Q(~BEING_LABELED, Q(result=None) | Q(result__status=Status.INCOMPLETE))),
@@ -27,6 +29,10 @@ def in_need_of_labels(project: Project) -> QuerySet[Ticket]:
     """What a new round draws from. Labels made by rules or a model give way to people's."""
     wanting = Q(result=None) | Q(result__status__in=[Status.INCOMPLETE, *MACHINE_MADE])
     return project.tickets.filter(~BEING_LABELED, wanting)
+
+
+def sliced_columns(project: Project) -> list[str]:
+    return list(project.columns.filter(sliced=True).values_list("name", flat=True))
 
 
 def containing(words: str) -> Q:

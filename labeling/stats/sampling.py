@@ -1,7 +1,13 @@
 """Seeded draws that depend on the tickets' ids alone, not on their order or the database."""
 
 import hashlib
+import secrets
 from collections.abc import Iterable
+
+
+def new_seed() -> int:
+    """Short enough to read off a page and type again."""
+    return secrets.randbelow(1_000_000)
 
 
 def shuffled(keys: Iterable[str], seed: int) -> list[str]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from labeling.card import Card
 from labeling.queries.scope import Pair
+from workspace.models import Project
 
 register = template.Library()
 
@@ -15,6 +16,10 @@ PAIR = ("question", "first", "second")
 
 def day_field(label: str) -> forms.DateField:
     return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}))
+
+
+def column_choices(project: Project, blank: str) -> list[tuple[str, str]]:
+    return [("", blank), *((column.name, column.name) for column in project.columns.all())]
 
 
 def label_choices(card: Card) -> dict[str, tuple[str, tuple[str, str]]]:

@@ -21,6 +21,7 @@ from labeling.queries.agreement import agreement_facts
 from labeling.queries.freeze_preview import preview_freeze, usual_options
 from labeling.queries.gold_sets import difference, earlier_version
 from labeling.settling import Status
+from labeling.web.fields import column_choices
 from workspace.access import LEADS, SUBMITTERS
 from workspace.errors import Invalid
 from workspace.jobs.files import file_parts
@@ -80,7 +81,7 @@ def freeze(request: ProjectRequest) -> HttpResponse:
     before = usual_options(project)
     usual = vars(before) | {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": round(100 * before.dev_share)}
     form = FreezeForm(request.POST or usual)
-    form.choices("group_column", [("", "None"), *((c.name, c.name) for c in project.columns.all())])
+    form.choices("group_column", column_choices(project, "None"))
     context: dict[str, Any] = {"form": form}
 
     def act(data: dict[str, Any]) -> HttpResponse:

@@ -10,11 +10,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from labeling.actions.rounds import MAX_OVERLAP, MAX_SEED, close_round, set_round_paused, start_round
+from labeling.blind import shown_columns
 from labeling.queries.cards import affected_tickets, current_card
 from labeling.queries.populations import Population
 from labeling.queries.rounds import round_progress
 from labeling.queries.tickets import in_need_of_labels
-from labeling.web.fields import day_field
+from labeling.web.fields import column_choices, day_field
 from workspace.access import LEADS
 from workspace.models import Role
 from workspace.text import counted
@@ -53,7 +54,7 @@ class RoundForm(Form):
 
 @project_page(LEADS)
 def rounds(request: ProjectRequest) -> HttpResponse:
-    shown = set(request.project.columns.filter(shown=True).values_list("name", flat=True))
+    shown = shown_columns(request.project)
     return render(request, "labeling/rounds.html", {"rounds": round_progress(request.project), "shown": shown})
 
 
@@ -72,7 +73,7 @@ def new_round(request: ProjectRequest) -> HttpResponse:
     affected_by = versions.get(request.GET.get("affected_by", ""))
     planned = {name: request.GET[name] for name in ("size", "overlap") if name in request.GET}
     form = RoundForm(*posted(request), initial=planned | {"affected_by": affected_by})
-    form.choices("column", [("", "Any"), *((c.name, c.name) for c in project.columns.all())])
+    form.choices("column", column_choices(project, "Any"))
     if started := form.submit(start):
         return started
     context = {

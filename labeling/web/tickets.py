@@ -15,7 +15,7 @@ from labeling.queries.lineage import lineage
 from labeling.queries.scope import POOLED, Pair, Scope, first_judgments
 from labeling.queries.ticket_list import TicketFilter, describe_tickets, first_ids, matching
 from labeling.queries.tickets import STANDINGS
-from labeling.web.fields import PAIR, day_field, label_choices, pair_in
+from labeling.web.fields import PAIR, column_choices, day_field, label_choices, pair_in
 from workspace.access import LEADS
 from workspace.models import Project
 from workspace.web.forms import Form, posted
@@ -48,7 +48,7 @@ def tickets(request: ProjectRequest) -> HttpResponse:
     labels = label_choices(version.card) if version else {}
     form = FilterForm(request.GET)
     form.choices("label", [("", "Any"), *((code, title) for code, (title, _) in labels.items())])
-    form.choices("column", [("", "None"), *((c.name, c.name) for c in project.columns.all())])
+    form.choices("column", column_choices(project, "None"))
     form.is_valid()
     chosen = dict(form.cleaned_data)
     after, label, pair = chosen.pop("after", None) or 0, labels.get(chosen.pop("label", "")), pair_in(request)
