@@ -119,8 +119,9 @@ def _checked(card: Card, submission: Submission) -> dict[str, Any]:
         if set(labels.values()) != {OUT_OF_SCOPE}:
             raise Invalid("A ticket is out of scope as a whole, so no question takes another label.")
         issues = {question.key: [OUT_OF_SCOPE] for question in card.questions}
-        labels = card.derive(issues)
-    if not submission.unsure:  # Someone who is unsure may leave questions open.
+        labels = dict.fromkeys(issues, OUT_OF_SCOPE)
+    # Someone who is unsure may leave questions open. Otherwise the card refuses, naming the first.
+    if not submission.unsure and len(labels) < len(card.questions):
         labels = card.derive(issues)
     reason = typed_text(submission.reason, "a reason", 200) if OUT_OF_SCOPE in labels.values() else ""
     note = typed_text(submission.note, "a note", LONGEST_NOTE)
