@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from goldgate import api_settings
 from goldgate.home import home_folder, kept_secret
 
 HOME = home_folder()
@@ -75,7 +76,12 @@ JOB_BODIES = {
     "export": "labeling.actions.exporting.export_archive",
     "evaluate": "evaluation.actions.runs.evaluate",
     "call_endpoint": "evaluation.actions.endpoint_calls.call_endpoint",
+    "rescore": "evaluation.actions.rescoring.rescore",
+    "export_table": "labeling.actions.table_exports.export_table",
+    "import_gold_set": "labeling.actions.gold_import.import_gold_set",
+    "erase": "labeling.actions.erasure.erase_tickets",
 }
+AFTER_ERASURE = "evaluation.actions.erasure.after_erasure"
 AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"
 
 # Endpoints. Their hosts and keys are read in `evaluation.endpoints.hosts`, so that no key is ever a setting.
@@ -95,6 +101,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "workspace",
     "labeling",
     "evaluation",
@@ -146,16 +154,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "projects"
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "workspace.api.authentication.BearerAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "EXCEPTION_HANDLER": "workspace.api.errors.error_response",
-}
+REST_FRAMEWORK = api_settings.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 
 TIME_ZONE = "UTC"
 USE_I18N = False

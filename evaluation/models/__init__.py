@@ -1,3 +1,4 @@
+from evaluation.models import provenance  # noqa: F401
 from evaluation.models.decisions import DecisionRecord
 from evaluation.models.endpoints import Call, CallSeries, Endpoint
 from evaluation.models.runs import Candidate, PlanVersion, Run

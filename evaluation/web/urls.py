@@ -1,3 +1,15 @@
-from evaluation.web import decisions, endpoints, planning_routes, plans, runs
+from evaluation.web import (
+    challenges,
+    decisions,
+    endpoints,
+    history,
+    planning_routes,
+    plans,
+    provenance,
+    runs,
+    slice_files,
+)
 
-project = [*endpoints.routes, *plans.routes, *runs.routes, *planning_routes.routes, *decisions.routes]
+_MODULES = (endpoints, plans, runs, slice_files, history, challenges, planning_routes, provenance, decisions)
+
+project = [route for module in _MODULES for route in module.routes]

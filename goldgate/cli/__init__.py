@@ -9,7 +9,21 @@ import os
 
 import click
 
-from goldgate.cli import endpoints, gold_sets, labeling, projects, serving
+from goldgate.cli import (
+    backups,
+    endpoints,
+    erasure,
+    evaluation,
+    exports,
+    gate,
+    gold_sets,
+    imports,
+    labeling,
+    projects,
+    provenance,
+    ruler,
+    serving,
+)
 from goldgate.cli.output import Goldgate
 
 
@@ -27,5 +41,20 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (*serving.COMMANDS, *projects.COMMANDS, *labeling.COMMANDS, *gold_sets.COMMANDS, *endpoints.COMMANDS):
-    main.add_command(command)
+for module in (
+    serving,
+    projects,
+    imports,
+    labeling,
+    gold_sets,
+    exports,
+    evaluation,
+    endpoints,
+    gate,
+    ruler,
+    provenance,
+    erasure,
+    backups,
+):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -1,3 +1,4 @@
+from labeling.models import challenges, erasures, imports  # noqa: F401
 from labeling.models.cards import CardDraft, CardVersion
 from labeling.models.gold import GoldSet, GoldTicket
 from labeling.models.results import Decision, Exposure, Result

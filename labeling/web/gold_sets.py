@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
@@ -122,3 +123,12 @@ def download(request: ProjectRequest, job: int) -> StreamingHttpResponse:
     file = download_archive(request.user, request.project, job)
     headers = {"Content-Disposition": content_disposition_header(True, file.name) or ""}
     return StreamingHttpResponse(file_parts(file), content_type="application/zip", headers=headers)
+
+
+routes = [
+    path("gold-sets/", gold_sets, name="gold_sets"),
+    path("gold-sets/freeze/", freeze, name="freeze"),
+    path("gold-sets/<id:number>/", gold_set, name="gold_set"),
+    path("gold-sets/<id:number>/export/", export, name="export"),
+    path("gold-sets/downloads/<id:job>/", download, name="download"),
+]

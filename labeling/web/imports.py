@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 
 from labeling.actions.label_import import request_label_import
 from labeling.actions.ticket_import import request_ticket_import
@@ -68,3 +69,9 @@ def import_labels(request: ProjectRequest) -> HttpResponse:
     form = LabelsForm(*posted(request))
     context = {"form": form, "card": current_card(request.project).card}
     return form.submit(start) or render(request, "labeling/import_labels.html", context)
+
+
+routes = [
+    path("tickets/import/", import_tickets, name="import_tickets"),
+    path("tickets/import-labels/", import_labels, name="import_labels"),
+]

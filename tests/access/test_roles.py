@@ -1,7 +1,8 @@
 import pytest
 from django.test import Client
 
-from tests.support.routes import ANYONE, AUDIENCE, BODIES, address, routes
+from tests.support.audiences import ANYONE
+from tests.support.routes import AUDIENCE, BODIES, address, routes
 from tests.support.team import Team
 from tests.support.world import World, undone
 from workspace.models import User

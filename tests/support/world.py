@@ -8,6 +8,7 @@ from django.db import transaction
 from labeling.actions.cards import save_draft
 from labeling.actions.ticket_import import choose_columns
 from labeling.card import Card
+from tests.support.areas import AREAS
 from tests.support.team import CARD, Team
 from workspace.access import OPERATOR
 from workspace.actions.accounts import create_token, invite
@@ -28,6 +29,7 @@ class World(Team):
 
     def __init__(self, secret="security"):
         super().__init__()
+        self.secret = secret
         keys = range(1, 31)
         self.import_tickets([{"id": n, "text": f"Ticket {n}", "plan": "gold", "guess": secret} for n in keys])
         columns = {column.name: column.pk for column in self.project.columns.all()}
@@ -44,6 +46,10 @@ class World(Team):
         )
         endpoint = {"name": secret, "version": "1", "kind": "json", "url": "https://models.example.com/"}
         self.project.endpoints.create(number=1, parameters={}, concurrency=1, **endpoint)
+
+        for area in AREAS:
+            if hasattr(area, "prepare"):
+                area.prepare(self)
 
         self.start_round()
         while leases := self.leases(self.b):
@@ -65,7 +71,9 @@ class World(Team):
             download=store_file("v1.zip", io.BytesIO(b"zip")),
         )
         ticket = self.ticket(1).pk
+        own = [area.values(self, user) for area in AREAS if hasattr(area, "values")]
         return {
+            **{name: value for values in own for name, value in values.items()},
             "slug": self.project.slug,
             "assignment": self.leases(user if labels else self.a)[0].id,
             "token": user.tokens.last().pk,

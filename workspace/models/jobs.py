@@ -21,6 +21,11 @@ class FilePart(models.Model):
     data = models.BinaryField()
 
 
+def _kinds() -> list[tuple[str, str]]:
+    """A function, so that a new kind needs no migration."""
+    return Job.Kind.choices
+
+
 class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT_TICKETS = "import_tickets", "Import tickets"
@@ -29,6 +34,10 @@ class Job(models.Model):
         EXPORT = "export", "Export a gold set"
         EVALUATE = "evaluate", "Evaluate a candidate"
         CALL_ENDPOINT = "call_endpoint", "Evaluate an endpoint"
+        RESCORE = "rescore", "Score earlier candidates again"
+        EXPORT_TABLE = "export_table", "Export a table"
+        IMPORT_GOLD_SET = "import_gold_set", "Import a gold set"
+        ERASE = "erase", "Erase tickets"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -38,7 +47,7 @@ class Job(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.PROTECT, null=True)  # None: the command line
-    kind = models.CharField(max_length=30, choices=Kind)
+    kind = models.CharField(max_length=30, choices=_kinds)
     params = CanonicalJSON()
     upload = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
     download = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")

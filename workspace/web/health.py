@@ -3,6 +3,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
+from django.urls import path
 
 from workspace.jobs.queue import a_worker_is_alive
 
@@ -14,3 +15,6 @@ def health(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"database": True, "worker": a_worker_is_alive()})
     except DatabaseError:
         return JsonResponse({"database": False, "worker": False}, status=503)
+
+
+routes = [path("health/", health, name="health")]

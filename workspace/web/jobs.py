@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -20,6 +21,9 @@ _MADE: dict[str, tuple[str, str]] = {
     Job.Kind.FREEZE: ("gold_set", "version"),
     Job.Kind.EVALUATE: ("scorecard", "run"),
     Job.Kind.CALL_ENDPOINT: ("scorecard", "run"),
+    Job.Kind.RESCORE: ("history", "version"),
+    Job.Kind.IMPORT_GOLD_SET: ("gold_set", "version"),
+    Job.Kind.ERASE: ("erasure", "erasure"),
 }
 _ASKED_ON: dict[str, str] = {
     Job.Kind.IMPORT_TICKETS: "import_tickets",
@@ -28,6 +32,10 @@ _ASKED_ON: dict[str, str] = {
     Job.Kind.EXPORT: "gold_sets",
     Job.Kind.EVALUATE: "new_run",
     Job.Kind.CALL_ENDPOINT: "new_run",
+    Job.Kind.RESCORE: "gold_sets",
+    Job.Kind.EXPORT_TABLE: "downloads",
+    Job.Kind.IMPORT_GOLD_SET: "import_gold_set",
+    Job.Kind.ERASE: "erasures",
 }
 
 
@@ -63,3 +71,6 @@ def _own_job(request: ProjectRequest, number: int) -> Job:
     """A refusal can quote the file, so only whoever sent the file sees it."""
     found: Job = one(request.project.jobs.all(), pk=number, user=request.user)
     return found
+
+
+routes = [path("jobs/<id:number>/", job, name="job"), path("jobs/<id:number>/cancel/", cancel, name="cancel_job")]

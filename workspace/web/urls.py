@@ -1,11 +1,12 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from workspace.web import accounts, health, jobs, members, projects
+from workspace.web import accounts, archives, health, jobs, members, projects
 
 site = [
     path("", projects.projects, name="projects"),
-    path("health/", health.health, name="health"),
+    *health.routes,
+    *archives.site,
     path("sign-in/", accounts.SignIn.as_view(), name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("welcome/<str:secret>/", accounts.welcome, name="welcome"),
@@ -20,6 +21,6 @@ project = [
     path("members/<id:member>/link/", members.password_link, name="password_link"),
     path("members/<id:member>/deactivate/", members.deactivate, name="deactivate"),
     path("audit-trail/", members.audit_trail, name="audit_trail"),
-    path("jobs/<id:number>/", jobs.job, name="job"),
-    path("jobs/<id:number>/cancel/", jobs.cancel, name="cancel_job"),
+    *jobs.routes,
+    *archives.routes,
 ]

@@ -1,0 +1,5 @@
+"""Challenging gold labels."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

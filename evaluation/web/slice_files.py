@@ -1,0 +1,5 @@
+"""Downloading a scorecard's slices."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""The command that erases tickets."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

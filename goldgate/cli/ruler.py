@@ -1,0 +1,5 @@
+"""Commands that audit and correct gold labels."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,1 @@
+"""Challenged gold labels."""

@@ -1,0 +1,5 @@
+"""Downloading judgments and disputes."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

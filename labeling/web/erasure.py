@@ -1,0 +1,5 @@
+"""Erasing tickets."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

@@ -1,0 +1,3 @@
+from tests.support.audiences import ANYONE
+
+ROUTES = {ANYONE: "health"}
