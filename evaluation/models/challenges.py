@@ -1,0 +1,1 @@
+"""Challenges to gold labels."""
