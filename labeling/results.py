@@ -1,13 +1,14 @@
 """Closing items and storing what came of them. Callers hold the project's write lock."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import orjson
 from django.utils import timezone
 
 from labeling.models import CardVersion
 from labeling.queries.items import votes_on
-from labeling.settling import NewResult, Standing, Status, settle, settle_again, succeed
+from labeling.settling import MACHINE_MADE, Labels, NewResult, Standing, Status, settle, settle_again, succeed
 from workspace import sql
 from workspace.fields import canonical
 from workspace.models import Project
@@ -28,6 +29,19 @@ def store_results(project: Project, results: Iterable[NewResult]) -> None:
                 {", ".join(f"{column} = excluded.{column}" for column in _CHANGING)}""",
             *values,
         )
+
+
+def keep_silver(project: Project, version: CardVersion, source: Status, rows: Iterable[tuple[int, Labels]]) -> None:
+    """Keeps these tickets' final labels, if rules or a model made them, to be measured against people's later."""
+    if source in MACHINE_MADE:
+        kept = ((ticket, version.pk, source.value, *pair) for ticket, labels in rows for pair in labels.items())
+        for batch in sql.batches(kept, 1000):
+            sql.run(
+                f"""INSERT INTO labeling_silverlabel (ticket_id, card_id, source, question, label)
+                    VALUES {sql.marks(len(batch), f"({sql.marks(5)})")} ON CONFLICT (ticket_id, source, question)
+                    DO UPDATE SET card_id = excluded.card_id, label = excluded.label""",
+                *chain.from_iterable(batch),
+            )
 
 
 def close_items(project: Project, current: CardVersion, items: Iterable[tuple[int, int]]) -> None:

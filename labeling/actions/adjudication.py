@@ -9,14 +9,15 @@ from pydantic import Field
 
 from labeling.actions.exposure import expose
 from labeling.actions.judgments import LONGEST_NOTE
-from labeling.models import Assignment, Decision, Item, Ticket
+from labeling.card_history import CardHistory
+from labeling.models import Assignment, Decision, Item, Result, Ticket
 from labeling.queries import disputes
 from labeling.queries.cards import card_history, current_card
 from labeling.queries.disputes import Case
 from labeling.queries.scope import Pair
 from labeling.queries.tickets import BEING_LABELED
 from labeling.results import store_results
-from labeling.settling import Issues, Labels, NewResult, Standing, Status, Vote, decided, several_issues
+from labeling.settling import SETTLED, Issues, Labels, NewResult, Standing, Status, Vote, decided, several_issues
 from labeling.stats.sampling import new_seed, shuffled
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, writing
@@ -92,7 +93,8 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
         chosen = project.tickets.filter(pk__in=[t.pk for t in tickets])
         if project.tickets.filter(disputes.for_another_lead(project, lead), pk=ticket.pk).exists():
             raise Forbidden("You labeled this ticket, so another lead decides it.")
-        opinions = disputes.opinions_on(ticket.result.item_id, card_history(project))
+        history = card_history(project)
+        opinions = disputes.opinions_on(ticket.result.item_id, history)
         given = [t.result.labels for t in tickets] if ruling.identical or not opinions else [o.labels for o in opinions]
         if ticket.result.status == Status.CONTRARY:
             given.append(ticket.result.labels)
@@ -110,6 +112,7 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
                 note=note,
                 own=disputes.labeled_by(lead.username, each.pk).exists(),
                 audit=old.status == Status.AUDIT,
+                replaced=_first_settled(old, history) if old.status in SETTLED else None,
             )
             several = sorted({*old.several, *several_issues([Vote(issues, labels)])})
             standing = decided(version.card, Status.ADJUDICATED, labels, several)
@@ -118,6 +121,13 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
             store_results(project, [NewResult(each.pk, standing, old.item_id, decision.pk)])
             audit(lead, project, "decided a ticket", ticket=each.pk, cause=ruling.cause)
     return labels
+
+
+def _first_settled(result: Result, history: CardHistory) -> Labels:
+    last = result.decision
+    if last is None or last.replaced is None:
+        return dict(result.labels)
+    return history.translate(Vote({}, last.replaced), last.card_id).labels
 
 
 def _check_reason(labels: Labels, given: list[Labels], cause: str, note: str) -> None:

@@ -28,6 +28,8 @@ class Decision(models.Model):
     note = models.TextField()
     own = models.BooleanField()  # the lead had labeled this ticket
     audit = models.BooleanField()  # it checked an agreed ticket
+    # Once a ticket is settled a lead sees more than a labeler. These are its labels from before any such decision.
+    replaced = CanonicalJSON(null=True)
     at = models.DateTimeField(auto_now_add=True)
 
 
@@ -46,6 +48,19 @@ class Result(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["project", "status"], name="results_by_status")]
+
+
+class SilverLabel(models.Model):
+    """A label that rules or a model made, as it was imported. It outlives the result, which people's labels replace."""
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="silver_labels", db_index=False)
+    card = models.ForeignKey(CardVersion, models.RESTRICT, related_name="+")
+    source = models.CharField(max_length=12)
+    question = models.TextField()
+    label = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ticket", "source", "question"], name="one_silver_label")]
 
 
 class Exposure(models.Model):

@@ -16,6 +16,7 @@ class Round(models.Model):
         SAMPLE = "sample"
         PILOT = "pilot"
         TOP_UP = "top-up"  # More test tickets for the run that its design names.
+        CHALLENGE = "challenge"  # Settled tickets, for people who have never met them.
         IMPORTED = "imported"  # Holds the judgments that came in files. Its number is 0.
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rounds", db_index=False)
