@@ -36,7 +36,11 @@ def verify(folder: Path) -> None:
 
     found = verify_folder(folder)
     lines = ["The folder does not verify.", *found.problems] if found.problems else [f"Verified. Digest {found.digest}"]
-    report({"verified": not found.problems, "digest": found.digest, "problems": found.problems}, *lines)
+    report(
+        {"verified": not found.problems, "digest": found.digest, "problems": found.problems, "notes": found.notes},
+        *lines,
+        *found.notes,
+    )
     click.get_current_context().exit(1 if found.problems else 0)
 
 

@@ -92,6 +92,9 @@ def download_archive(user: User, project: Project, job_id: int) -> StoredFile:
 def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
     assert gold.frozen_at is not None
     facts = {"name": gold.name, "version": gold.number, "frozen_at": gold.frozen_at.isoformat(), **gold.facts}
+    facts |= {"format": gold.format, "digest": gold.digest, "erased_examples": gold.erased_examples}
+    if gold.digest_after_erasure:
+        facts["digest_after_erasure"] = gold.digest_after_erasure
     manifest = write_folder(folder, gold.card.card, facts, verified_rows(gold), contents)
     return {name: manifest[name] for name in ("name", "contents", "digest", "test", "dev")}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from labeling.card import Card
 from labeling.settling import Status
+from workspace.text import counted
 
 LEFT_OUT = {
     "disputes": "Disputed and not decided",
@@ -24,6 +25,10 @@ _ALPHA = (
     "Under card version {card_version}, the blind judgments on {tickets:,} of the project's tickets have a "
     "Krippendorff's alpha of {value:.3f} (95% interval {low:.3f} to {high:.3f})."
 )
+_LOADING = """```python
+datasets.load_dataset(FOLDER)
+pandas.read_json(f"{FOLDER}/test.jsonl", lines=True, dtype=False)  # dtype=False keeps an id such as 007 as text
+```"""
 
 
 def data_card(card: Card, manifest: dict[str, Any]) -> str:
@@ -36,6 +41,8 @@ def data_card(card: Card, manifest: dict[str, Any]) -> str:
         + _CONTENTS[manifest["contents"]],
         "The JSONL files are exact. The CSV files are for spreadsheets: a cell that could pass for a formula "
         "starts with an apostrophe. `card.yaml` defines the labels.",
+        _LOADING,
+        _erased(manifest),
         f"Check this folder with `goldgate verify FOLDER`. Its digest is `{manifest['digest']}`.",
     ]
     if manifest["contents"] == "full":
@@ -50,6 +57,13 @@ def data_card(card: Card, manifest: dict[str, Any]) -> str:
         parts += ["## Where the labels came from", _table(("Source", "Tickets"), sources)]
         parts += ["## What was left out", _table(("Reason", "Tickets"), left_out)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _erased(manifest: dict[str, Any]) -> str:
+    erased = sum(manifest["erased"].values())
+    if not erased:
+        return ""
+    return f"Erased: {counted(erased, 'ticket')}. Such a row has no text, and still counts in every run."
 
 
 def _table(header: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> str:

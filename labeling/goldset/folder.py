@@ -12,7 +12,8 @@ import orjson
 
 from labeling.card import Card
 from labeling.goldset.data_card import data_card
-from labeling.goldset.digest import DEV, FORMAT, SPLITS, Digest, GoldRow
+from labeling.goldset.digest import DEV, SPLITS, Digest, GoldRow
+from labeling.goldset.schema import Schema
 from workspace.tables.write import write_csv
 
 MANIFEST = "manifest.json"
@@ -20,7 +21,7 @@ CARD = "card.yaml"
 DATA_FILES = (*(f"{split}.{ending}" for split in SPLITS for ending in ("jsonl", "csv")), CARD)
 
 # The facts about a set that say nothing of its labels.
-_LABEL_FREE = ("name", "version", "test", "dev", "slice_columns")
+_LABEL_FREE = ("format", "name", "version", "test", "dev", "slice_columns", "erased_examples")
 
 
 class Contents(StrEnum):
@@ -36,27 +37,32 @@ def write_folder(
     folder: Path, card: Card, facts: dict[str, Any], rows: Iterable[GoldRow], contents: Contents
 ) -> dict[str, Any]:
     """Takes the rows in order of id, and returns the manifest. Its digest covers what the folder holds."""
-    digest = Digest(card)
+    digest, schema = Digest(card, facts["format"], facts["erased_examples"]), Schema()
+    erased = dict.fromkeys(SPLITS, 0)
     with ExitStack() as stack:
         files = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS}
         for row in rows:
             line: dict[str, Any] = {"id": row.key, "subject": row.subject, "text": row.text, "slices": row.slices}
             if contents.labels(row.split):
                 line |= {"labels": row.labels, "source": row.source, "several_issues": row.several}
-                digest.add(row)
-            else:
-                digest.add(row._replace(labels=None))
+            if contents is not Contents.FULL:  # Whoever gave the rows has checked the digest of the whole.
+                digest.add(row if contents.labels(row.split) else row._replace(labels=None))
+            if row.erased:
+                line["erased"] = row.erased
+                erased[row.split] += 1
+            schema.add(row)
             files[row.split].write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
     for split in SPLITS:
         questions = [question.key for question in card.questions] if contents.labels(split) else []
         _write_table(folder, split, questions, facts["slice_columns"])
     (folder / CARD).write_text(card.as_yaml(), encoding="utf-8", newline="\n")
 
-    told = facts if contents is Contents.FULL else {name: facts[name] for name in _LABEL_FREE}
-    manifest = {"format": FORMAT, "contents": contents.value, **told, "digest": digest.hex()}
+    if contents is not Contents.FULL:
+        facts = {name: facts[name] for name in _LABEL_FREE} | {"digest": digest.hex()}
+    manifest = {"format": facts["format"], "contents": contents.value, **facts, "erased": erased}
     manifest["files"] = {name: file_digest(folder / name) for name in DATA_FILES}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    (folder / "README.md").write_text(data_card(card, manifest), encoding="utf-8")
+    (folder / "README.md").write_text(schema.header(card, manifest) + data_card(card, manifest), encoding="utf-8")
     return manifest
 
 

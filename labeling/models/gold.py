@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.db import models
 
+from labeling.goldset.digest import FORMAT
 from labeling.models.cards import CardVersion
 from labeling.models.rounds import Item
 from labeling.models.tickets import Ticket
@@ -24,6 +25,10 @@ class GoldSet(models.Model):
     name = models.CharField(max_length=80)
     card = models.ForeignKey(CardVersion, models.RESTRICT, related_name="+")
     digest = models.CharField(max_length=64)
+    format = models.PositiveSmallIntegerField(default=FORMAT)  # of the digest
+    erased_examples = CanonicalJSON(default=list)  # the digests of those that have left its card
+    # Format 1 hashes examples and slices as they are. Once one is erased, this digest covers what is left.
+    digest_after_erasure = models.CharField(max_length=64, default="")
     facts = CanonicalJSON()  # counts, what was left out, agreement: the manifest's account of the set
     frozen_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     frozen_at = models.DateTimeField(null=True)
@@ -48,7 +53,7 @@ class GoldTicket(models.Model):
     subject = models.TextField()
     text = models.TextField()
     fingerprint = models.CharField(max_length=32)
-    text_digest = models.CharField(max_length=64)
+    text_digest = models.CharField(max_length=64)  # in format 2, of the slices too
     split = models.CharField(max_length=4)
     labels = CanonicalJSON()
     slices = CanonicalJSON()

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import orjson
 from django.db.models import Exists, OuterRef, QuerySet
 
 from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
 from labeling.models import GoldSet, GoldTicket
+from labeling.models.erasures import ErasedTicket
 from labeling.queries.cards import current_card
 from labeling.queries.items import votes_on
+from labeling.settling import SETTLED
 from workspace import sql
 from workspace.errors import Conflict, NotFound
-from workspace.models import Project
+from workspace.models import Project, Role
 
 _PAGE = 10_000
 
@@ -25,19 +28,46 @@ def find_gold_set(project: Project, name: str) -> GoldSet:
     return gold
 
 
+def disclosed_facts(gold: GoldSet, role: Role) -> dict[str, Any] | None:
+    """A set's facts count its test labels, so they are for leads."""
+    return gold.facts if role == Role.LEAD else None
+
+
+def erased_in(gold: GoldSet) -> QuerySet[GoldTicket]:
+    erased = ErasedTicket.objects.filter(erasure__project=gold.project_id)
+    return gold.tickets.filter(ticket__in=erased.values("ticket"))
+
+
+def erased_count(gold: GoldSet, split: str) -> int:
+    return erased_in(gold).filter(split=split).count()
+
+
 def verified_rows(gold: GoldSet) -> Iterator[GoldRow]:
     """The set's tickets in order of id. Raises at the end if they do not give its digest, so read them all."""
-    digest, parse = Digest(gold.card.card), lru_cache(4096)(orjson.loads)
+    digest = Digest(gold.card.card, gold.format, gold.erased_examples)
+    for row in _stored_rows(gold):
+        digest.add(row)
+        yield row
+    if digest.hex() != (gold.digest_after_erasure or gold.digest):
+        raise Conflict(f"The gold set “{gold.name}” no longer matches its digest. Restore the database from a backup.")
+
+
+def present_digest(gold: GoldSet) -> str:
+    digest = Digest(gold.card.card, gold.format, gold.erased_examples)
+    for row in _stored_rows(gold):
+        digest.add(row)
+    return digest.hex()
+
+
+def _stored_rows(gold: GoldSet) -> Iterator[GoldRow]:
+    erased, parse = dict(erased_in(gold).values_list("pk", "text_digest")), lru_cache(4096)(orjson.loads)
     fields = ("pk", "key", "subject", "text", "split", "labels", "slices", "source", "several")
     last = 0
     while rows := sql.raw_rows(gold.tickets.filter(pk__gt=last).order_by("pk").values_list(*fields)[:_PAGE]):
         last = rows[-1][0]
-        for _, key, subject, text, split, labels, slices, source, several in rows:
-            row = GoldRow(key, subject, text, split, parse(labels), parse(slices), source, parse(several))
-            digest.add(row)
-            yield row
-    if digest.hex() != gold.digest:
-        raise Conflict(f"The gold set “{gold.name}” no longer matches its digest. Restore the database from a backup.")
+        for pk, key, subject, text, split, labels, slices, source, several in rows:
+            gone = "" if subject or text else erased.get(pk, "")
+            yield GoldRow(key, subject, text, split, parse(labels), parse(slices), source, parse(several), gone)
 
 
 def _same_text_in(other: GoldSet) -> QuerySet[GoldTicket]:
@@ -68,7 +98,9 @@ def earlier_version(gold: GoldSet) -> GoldSet | None:
 
 
 def part_of(gold: GoldSet, part: str) -> QuerySet[GoldTicket]:
-    """A split, one kind of difference from the version before, or else the whole set."""
+    """A split, a source, one kind of difference from the version before, or else the whole set."""
+    if part in SETTLED:
+        return gold.tickets.filter(source=part)
     if part in SPLITS:
         return gold.tickets.filter(split=part)
     before = earlier_version(gold)

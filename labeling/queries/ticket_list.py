@@ -1,6 +1,6 @@
 """Tickets as a lead may see them: results once labeling has closed, hidden columns once they are settled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from django.db.models import Q, QuerySet
@@ -44,6 +44,7 @@ class TicketRow:
     settled: bool = False
     disputed: bool = False
     labels: tuple[str, ...] = ()
+    label_keys: Labels = field(default_factory=dict)
 
 
 def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
@@ -98,6 +99,7 @@ def describe_tickets(project: Project, tickets: QuerySet[Ticket]) -> list[Ticket
                 settled=settled,
                 disputed=closed and status in DISPUTED,
                 labels=label_titles(version.card, labels) if settled and version else (),
+                label_keys=labels if settled else {},
             )
         )
     return rows

@@ -20,13 +20,12 @@ from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
 from labeling.queries.agreement import agreement_facts
 from labeling.queries.freeze_preview import preview_freeze, usual_options
-from labeling.queries.gold_sets import difference, earlier_version
+from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version
 from labeling.settling import Status
 from labeling.web.fields import column_choices
 from workspace.access import LEADS, SUBMITTERS
 from workspace.errors import Invalid
 from workspace.jobs.files import file_parts
-from workspace.models import Role
 from workspace.web.forms import Form
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
@@ -101,8 +100,8 @@ def freeze(request: ProjectRequest) -> HttpResponse:
 def gold_set(request: ProjectRequest, number: int) -> HttpResponse:
     gold: GoldSet = one(request.project.gold_sets.all(), number=number)
     context: dict[str, Any] = {"gold": gold}
-    if request.role == Role.LEAD:
-        context |= _account(gold.card.card, gold.facts)
+    if facts := disclosed_facts(gold, request.role):
+        context |= _account(gold.card.card, facts)
         if before := earlier_version(gold):
             context["before"] = before
             context["changes"] = {name: rows.count() for name, rows in difference(before, gold).items()}

@@ -6,10 +6,12 @@ import zipfile
 
 import pytest
 
+from labeling.actions.cards import publish_card
 from labeling.actions.exporting import export_to_folder
 from labeling.goldset.folder import Contents
 from labeling.goldset.verify import verify_folder
-from tests.support.team import Team
+from tests.support.exports import quoting
+from tests.support.team import CARD, Team
 from workspace.actions.projects import add_member
 from workspace.errors import Conflict, Forbidden, Invalid
 from workspace.jobs.runner import run_waiting_jobs
@@ -59,16 +61,18 @@ def test_an_export_is_exact_in_jsonl_and_inert_in_csv(exported):
 
 
 def test_the_digest_is_the_documented_hash_of_the_canonical_form(team):
-    team.import_tickets([{"id": "é", "text": "Hi"}])
+    publish_card(team.lead, team.project, quoting("Paid twice"))
+    team.import_tickets([{"id": "é", "text": "Hi", "channel": "chat"}], slices=("channel",))
     team.settle({"é": "billing"})
     gold = team.freeze()
 
     def line(value):
         return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
-    text = hashlib.sha256(line(["é", "", "Hi"])).hexdigest()
-    ticket = {"id": "é", "labels": {"queue": "billing"}, "slices": {}, "split": "test", "text": text}
-    card = {"card": json.loads(gold.card.document), "format": 1}
+    content = hashlib.sha256(line(["é", "", "Hi", {"channel": "chat"}])).hexdigest()
+    ticket = {"content": content, "id": "é", "labels": {"queue": "billing"}, "source": "human", "split": "test"}
+    example = hashlib.sha256(line(["queue", "billing", "Paid twice"])).hexdigest()
+    card = {"card": CARD, "examples": [example], "format": 2}
     assert gold.digest == hashlib.sha256(line(card) + b"\n" + line(ticket) + b"\n").hexdigest()
 
 

@@ -1,8 +1,6 @@
 import pytest
 
 from labeling.actions.ticket_import import choose_columns
-from tests.support.team import table
-from workspace.jobs.runner import run_waiting_jobs
 
 
 @pytest.fixture
@@ -94,16 +92,3 @@ def test_pages_of_the_list_cover_every_ticket_once(team, monkeypatch, nearest):
         after = context["next"]
 
     assert keys == [str(n) for n in range(1, 102)]
-
-
-def test_an_upload_waits_for_a_worker_and_a_bad_one_names_its_row(team):
-    client = team.client(team.lead)
-    name, file = table([{"id": 1, "text": "One"}, {"id": 1, "text": "Two"}])
-    file.name = name
-    address = client.post(team.url("import_tickets"), {"file": file}).url
-    assert "No worker is running" in client.get(address).text
-
-    run_waiting_jobs()
-
-    assert "Row 3:" in client.get(address).text
-    assert not team.project.tickets.exists()

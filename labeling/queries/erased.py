@@ -1,0 +1,30 @@
+"""Knowing an erased ticket when it comes again."""
+
+import hmac
+from collections.abc import Callable
+
+from labeling.models.erasures import ErasedTexts, ErasedTicket
+from labeling.texts import fingerprint
+from workspace.models import Project
+
+
+def mark(key: str, text_fingerprint: str) -> str:
+    """Keyed, so that it matches no fingerprint in another project, and none in a table made beforehand."""
+    return hmac.digest(key.encode(), text_fingerprint.encode(), "sha256")[:8].hex()
+
+
+def erased_ids(project: Project) -> set[str]:
+    return set(ErasedTicket.objects.filter(erasure__project=project).values_list("ticket__key", flat=True))
+
+
+def erasure_check(project: Project) -> Callable[[str, str, str], bool]:
+    """Tells from an id, a subject and a text whether that ticket was erased, under this id or another."""
+    ids, texts = erased_ids(project), ErasedTexts.objects.filter(project=project).first()
+    marks = set(texts.marks if texts else ())
+
+    def was_erased(key: str, subject: str, text: str) -> bool:
+        if key in ids or texts is None or not marks:
+            return key in ids
+        return any(mark(texts.key, fingerprint(text, start)) in marks for start in {subject, ""})
+
+    return was_erased
