@@ -6,7 +6,8 @@ from datetime import datetime
 
 import orjson
 
-from evaluation.record.sections import Json, Subject, section, sections
+from evaluation.record.parts import Json, section
+from evaluation.record.sections import Subject, sections
 from evaluation.scoring.verdicts import Verdict
 
 FORMAT = 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evaluation.record.content import Reading
-from evaluation.record.sections import Json
+from evaluation.record.parts import Json
 
 # Inline markup anywhere; what starts a list or a rule at the start; and what GitHub links or looks up unasked.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|:(?=\S*:|//)|(?<=www)\.", re.IGNORECASE)
@@ -14,10 +14,10 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 def as_markdown(reading: Reading) -> str:
     content = reading.content
     blocks = [
-        f"# {_text(content['title'])}",
-        f"**{_text(content['headline'])}**",
-        *([f"> {_text(content['reason'])}"] if content["reason"] else []),
-        *map(_text, [content["byline"], *reading.notices]),
+        f"# {escaped(content['title'])}",
+        f"**{escaped(content['headline'])}**",
+        *([f"> {escaped(content['reason'])}"] if content["reason"] else []),
+        *map(escaped, [content["byline"], *reading.notices]),
         *(block for section in content["sections"] for block in _blocks(section)),
         f"Digest of this record: {reading.digest}",
     ]
@@ -25,18 +25,18 @@ def as_markdown(reading: Reading) -> str:
 
 
 def _blocks(section: Json) -> Iterator[str]:
-    yield f"## {_text(section['title'])}"
+    yield f"## {escaped(section['title'])}"
     if section["facts"]:
-        yield "\n".join(f"- **{_text(name)}:** {_text(value)}" for name, value in section["facts"])
+        yield "\n".join(f"- **{escaped(name)}:** {escaped(value)}" for name, value in section["facts"])
     if head := section["head"]:
-        yield "\n".join([_row(head), "|---" * len(head) + "|", *map(_row, section["rows"])])
-    yield from map(_text, section["notes"])
+        yield "\n".join([table_row(head), "|---" * len(head) + "|", *map(table_row, section["rows"])])
+    yield from map(escaped, section["notes"])
 
 
-def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(_text, cells))} |"
+def table_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(escaped, cells))} |"
 
 
-def _text(typed: str) -> str:
+def escaped(typed: str) -> str:
     """On one line, since a line break would end the table cell, quotation or list item that holds it."""
     return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(typed.split())))

@@ -1,16 +1,14 @@
 """A test run in words and tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from evaluation.plan import LEAST_COST, Plan
+from evaluation.record.parts import Json, section
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.wording import ENDS, cutoff, level, rounded, target, written_ends
 from labeling.card import Card, Question
 from workspace.text import counted
-
-Json = dict[str, Any]
 
 _NONE = "–"
 _COUNTS = ("total", "correct", "wrong", "abstained")
@@ -28,24 +26,6 @@ class Subject:
     card: Card
     plan: Plan
     attempts: list[list[str]]  # each test run on these tickets: number, attempt, candidate, gold set, verdict
-
-
-def section(
-    title: str,
-    *,
-    facts: Mapping[str, str] | None = None,
-    head: Sequence[str] = (),
-    rows: Sequence[Sequence[str]] = (),
-    notes: Sequence[str | None] = (),
-) -> Json:
-    """Each part is optional, and they are shown in this order. Empty facts and notes are dropped."""
-    return {
-        "title": title,
-        "facts": [[name, value] for name, value in (facts or {}).items() if value],
-        "head": list(head),
-        "rows": [list(row) for row in rows],
-        "notes": [note for note in notes if note],
-    }
 
 
 def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
