@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluation.plan import Plan
+from evaluation.provenance import requirement_weakenings
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.wording import target, title
@@ -24,7 +25,7 @@ def weakenings(earlier: Plan, later: Plan, card: Card, earlier_card: Card | None
     What a plan demands depends on the card too: “each” label, or the only question.
     """
     criteria = _weaker_criteria(earlier, earlier_card or card, _demands(later, card))
-    found = [*criteria, *_changed_costs(earlier, later, card)]
+    found = [*criteria, *_changed_costs(earlier, later, card), *requirement_weakenings(earlier, later)]
     if later.attempts < earlier.attempts:
         found.append(
             f"The planned attempts went down from {earlier.attempts} to {later.attempts}, which narrows the intervals."

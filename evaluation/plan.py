@@ -10,6 +10,7 @@ from evaluation.baselines.ladder import Rung, ladder_problems, rungs
 from evaluation.costs import Costs
 from evaluation.criteria import Criterion
 from evaluation.plan_fields import Amount, find_question, number, suggestion, unknown_question
+from evaluation.provenance import Requirements
 from evaluation.scoring.measurement import Proportions
 from evaluation.scoring.metrics import METRICS
 from labeling.card import Card, Key, Question, spelling
@@ -48,7 +49,7 @@ class QuestionPlan(Part):
     costs: OptionalCosts = None
 
 
-class Plan(Document):
+class Plan(Document, Requirements):
     name: str = ""
     attempts: Annotated[int, Field(ge=1, le=MOST_ATTEMPTS)] = 1
     proportions: Proportions = "clopper_pearson"

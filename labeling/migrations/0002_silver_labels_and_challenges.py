@@ -1,10 +1,11 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 import workspace.fields
 
 
-def keep_present_labels(apps, _):
+def keep_present_labels(apps: Apps, _: object) -> None:
     silver = apps.get_model("labeling", "SilverLabel")
     results = apps.get_model("labeling", "Result").objects.filter(decided_as__in=["rule", "model"])
     latest = dict(apps.get_model("labeling", "CardVersion").objects.order_by("number").values_list("project", "pk"))
