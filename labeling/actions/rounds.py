@@ -63,14 +63,20 @@ def start_top_up_round(actor: Actor, gold: GoldSet, run: int, size: int, overlap
 def _draw(
     actor: Actor, new: Round, tickets: QuerySet[Ticket], size: int | None, seed: int | None, design: dict[str, Any]
 ) -> None:
+    on_the_card = texts_on_the_card(new.project)
+    rows = sql.raw_rows(tickets.values_list("key", "pk", "fingerprint"))
+    deal(actor, new, {key: pk for key, pk, text in rows if text not in on_the_card}, size, seed, design)
+
+
+def deal(
+    actor: Actor, new: Round, pool: dict[str, int], size: int | None, seed: int | None, design: dict[str, Any]
+) -> None:
+    """Stores the round with `size` of the pool, which is ticket ids by key. Call it inside `writing`."""
     project, overlap = new.project, new.overlap
     seed = new_seed() if seed is None else seed
     new.card = current_card(project)
     if not 1 <= overlap <= MAX_OVERLAP or not 0 <= seed <= MAX_SEED or (size is not None and size < 1):
         raise Invalid(f"A round needs a size from 1, an overlap of 1 to {MAX_OVERLAP} and a seed of 0 to {MAX_SEED}.")
-    on_the_card = texts_on_the_card(project)
-    rows = sql.raw_rows(tickets.values_list("key", "pk", "fingerprint"))
-    pool = {key: pk for key, pk, text in rows if text not in on_the_card}
     if not pool:
         raise Conflict("No ticket is left to draw. Import tickets, or widen the choice.")
     drawn = shuffled(pool, seed)[:size]
