@@ -1,10 +1,12 @@
 """What a ticket's judgments add up to."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from labeling.card import Card
+if TYPE_CHECKING:  # The models import this file, and most commands need no card.
+    from labeling.card import Card
 
 Labels = dict[str, str]
 Issues = dict[str, list[str]]
@@ -68,7 +70,7 @@ class NewResult(NamedTuple):
     decision: int | None = None
 
 
-def settle(card: Card, votes: Sequence[Vote]) -> Standing:
+def settle(card: "Card", votes: Sequence[Vote]) -> Standing:
     """Agreed needs two judgments or more on every question, all alike, and nobody unsure."""
     given = {q.key: [vote.labels[q.key] for vote in votes if q.key in vote.labels] for q in card.questions}
     agreed = {key: labels[0] for key, labels in given.items() if len(labels) > 1 and len(set(labels)) == 1}
@@ -109,7 +111,13 @@ def succeed(old: Standing, new: Standing, votes: Sequence[Vote]) -> Standing | N
     return None if cut_short else new
 
 
-def decided(card: Card, status: Status, labels: Labels, several: list[str]) -> Standing:
+def upheld(earlier: Labels, votes: Sequence[Vote], overlap: int) -> Labels:
+    """What a challenge's judges make of a gold label with no lead's help: it stands unless most give one other."""
+    given = Counter(pair for vote in votes for pair in vote.labels.items())
+    return earlier | {question: label for (question, label), count in given.items() if 2 * count > overlap}
+
+
+def decided(card: "Card", status: Status, labels: Labels, several: list[str]) -> Standing:
     """The standing of labels that a lead chose or a file gave as final."""
     complete = all(question.key in labels for question in card.questions)
     return Standing(status if complete else Status.INCOMPLETE, labels, several, status.value)

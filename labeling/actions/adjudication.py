@@ -92,7 +92,7 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
         _check_unchanged(tickets, ruling.version)
         chosen = project.tickets.filter(pk__in=[t.pk for t in tickets])
         if project.tickets.filter(disputes.for_another_lead(project, lead), pk=ticket.pk).exists():
-            raise Forbidden("You labeled this ticket, so another lead decides it.")
+            raise Forbidden("You labeled or challenged this ticket, so another lead decides it.")
         history = card_history(project)
         opinions = disputes.opinions_on(ticket.result.item_id, history)
         given = [t.result.labels for t in tickets] if ruling.identical or not opinions else [o.labels for o in opinions]

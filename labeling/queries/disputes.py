@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from labeling.blind import BlindTicket, shown_columns
 from labeling.card_history import CardHistory
-from labeling.models import Judgment, Ticket
+from labeling.models import Judgment, Result, Round, Ticket
 from labeling.queries.cards import card_history
 from labeling.queries.items import possible_judges
 from labeling.queries.scope import Pair, confusing
@@ -77,10 +77,19 @@ def labeled_by(username: str | OuterRef, ticket: int | OuterRef) -> QuerySet[Jud
 
 
 def for_another_lead(project: Project, lead: User) -> Q:
-    """Tickets that this lead labeled, while some other lead did not."""
+    """Tickets that this lead labeled while some other lead did not, or challenged while there is another lead."""
     others = project.members.filter(role=Role.LEAD, active=True).exclude(user=lead)
     impartial = others.filter(~Exists(labeled_by(OuterRef("user__username"), OuterRef(OuterRef("pk")))))
-    return Q(Exists(labeled_by(lead.username, OuterRef("pk"))), Exists(impartial))
+    challenges = project.rounds.filter(kind=Round.Kind.CHALLENGE, started_by=lead)
+    challenged = Exists(Result.objects.filter(ticket=OuterRef("pk"), item__round__in=challenges, status__in=DISPUTED))
+    labeled = Exists(labeled_by(lead.username, OuterRef("pk")))
+    return Q(challenged, Exists(others)) | Q(labeled, Exists(impartial), ~Exists(_challenged_by_another(project, lead)))
+
+
+def _challenged_by_another(project: Project, lead: User) -> QuerySet[Result]:
+    """Whoever challenged a ticket knows a candidate's answer, which weighs more than having labeled it once."""
+    challenges = project.rounds.filter(kind=Round.Kind.CHALLENGE, started_by__isnull=False).exclude(started_by=lead)
+    return Result.objects.filter(ticket=OuterRef("pk"), item__round__in=challenges)
 
 
 def opinions_on(item: int | None, history: CardHistory) -> list[Opinion]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet, Sum
 
@@ -21,6 +22,20 @@ class RoundProgress:
     hours_left: float | None  # of everyone's time together, at the median pace so far
     by_person: list[tuple[str, int]]
     short_of_people: int  # open tickets that those who label in this round cannot finish
+
+
+class Shortage(NamedTuple):
+    tickets: int
+    agents: int  # new ones, who would make up for it
+
+
+def short_of_fresh_agents(project: Project, new: Round) -> Shortage | None:
+    """Of a round that nobody has labeled in yet."""
+    agents = project.members.filter(role=Role.AGENT, active=True).values("user")
+    barred = new.items.annotate(n=Count("ticket__exposures", filter=Q(ticket__exposures__user__in=agents)))
+    spare = agents.count() - new.overlap
+    lacking = [n - spare for n in barred.values_list("n", flat=True) if n > spare]
+    return Shortage(len(lacking), max(lacking)) if lacking else None
 
 
 def round_progress(project: Project) -> list[RoundProgress]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from labeling.card_history import CardHistory
-from labeling.models import Judgment
+from labeling.models import Judgment, Round
 from labeling.queries.cards import answers_where, card_history, current_card
 from workspace.errors import NotFound
 from workspace.models import Project
@@ -41,7 +41,9 @@ class InScope(NamedTuple):
 def first_judgments(project: Project, scope: Scope) -> InScope:
     current_card(project)
     history = card_history(project)
-    rounds = project.rounds.all() if scope.round is None else project.rounds.filter(number=scope.round)
+    # A challenge holds a candidate's errors, which are harder than most tickets. It counts only when asked for.
+    usual = project.rounds.exclude(kind=Round.Kind.CHALLENGE)
+    rounds = usual if scope.round is None else project.rounds.filter(number=scope.round)
     # A tie-break is only asked for after a dispute, so counting it would flatter the figures.
     first = Judgment.objects.filter(
         round__in=list(rounds.values_list("pk", flat=True)), tiebreak=False, item__closed_at__isnull=False

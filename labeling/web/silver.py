@@ -33,7 +33,7 @@ def silver(request: ProjectRequest) -> HttpResponse:
     context = {"form": form, "several": len(card.questions) > 1, "size": _SUGGESTED_SIZE}
     if known:
         code = form.cleaned_data.get("labels") or next(iter(known))
-        mapping = {k.removeprefix(_MAPPED): v for k, v in request.GET.items() if k.startswith(_MAPPED) and v}
+        mapping = {k.removeprefix(_MAPPED): v for k, v in request.GET.dict().items() if k.startswith(_MAPPED) and v}
         chosen = replace(known[code], mapping=mapping)
         report = silver_report(project, chosen, form.cleaned_data.get("question", ""))
         context |= {
