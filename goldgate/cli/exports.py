@@ -31,7 +31,7 @@ def export(project_name: str, name: str, folder: Path, inputs_only: bool) -> Non
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @json_option
 def verify(folder: Path) -> None:
-    """Check an exported folder against its manifest."""
+    """Check an exported folder or zip against its manifest."""
     from labeling.goldset.verify import verify_folder
 
     found = verify_folder(folder)

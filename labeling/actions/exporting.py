@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from django.utils.text import slugify
 
 from labeling.actions.exposure import expose
 from labeling.goldset.digest import TEST
-from labeling.goldset.folder import Contents, write_folder
+from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import split_differently, verified_rows
@@ -70,10 +69,7 @@ def export_archive(claim: Claim) -> None:
         claim.report("Checking the digest and writing the files", 20)
         result = _write(gold, contents, Path(draft))
         claim.report("Packing", 70)
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for file in sorted(Path(draft).iterdir()):
-                archive.write(file, file.name)
-        packed.seek(0)
+        pack(Path(draft), packed)
         download = store_file(f"{name or 'gold-set'}.zip", packed)
     with claim.finishing(roles_for(contents)):
         _release(claim.actor, gold)
@@ -90,12 +86,7 @@ def download_archive(user: User, project: Project, job_id: int) -> StoredFile:
 
 
 def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
-    assert gold.frozen_at is not None
-    facts = {"name": gold.name, "version": gold.number, "frozen_at": gold.frozen_at.isoformat(), **gold.facts}
-    facts |= {"format": gold.format, "digest": gold.digest, "erased_examples": gold.erased_examples}
-    if gold.digest_after_erasure:
-        facts["digest_after_erasure"] = gold.digest_after_erasure
-    manifest = write_folder(folder, gold.card.card, facts, verified_rows(gold), contents)
+    manifest = write_folder(folder, gold.card.card, gold.manifest, verified_rows(gold), contents)
     return {name: manifest[name] for name in ("name", "contents", "digest", "test", "dev")}
 
 

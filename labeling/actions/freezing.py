@@ -8,6 +8,7 @@ import orjson
 from django.db.models import Max
 from django.utils import timezone
 
+from labeling.actions.gold_copies import GOLD_COLUMNS, gold_copy, spelled_date
 from labeling.goldset.composition import FreezeOptions
 from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
 from labeling.goldset.warnings import surprises
@@ -17,16 +18,10 @@ from labeling.queries.freeze_preview import Preview, preview_freeze
 from workspace import sql
 from workspace.access import LEADS, Actor, account, writing
 from workspace.errors import Conflict
-from workspace.fields import canonical
 from workspace.jobs.claim import Claim
 from workspace.jobs.queue import request_job
 from workspace.models import Job, Project
 from workspace.text import typed_text
-
-_COLUMNS = (
-    *("gold_set_id", "ticket_id", "item_id", "key", "subject", "text", "fingerprint", "text_digest"),
-    *("split", "labels", "slices", "source", "several"),
-)
 
 
 def request_freeze(actor: Actor, project: Project, name: str, options: FreezeOptions) -> Job:
@@ -52,8 +47,8 @@ def freeze_gold_set(claim: Claim) -> None:
         GoldSet.with_staged.filter(project=project, frozen_at=None).delete()
         number = (project.gold_sets.aggregate(last=Max("number"))["last"] or 0) + 1
         gold = GoldSet.with_staged.create(project=project, number=number, name=name, card=preview.card, facts=facts)
-    digest = Digest(preview.card.card)
-    claim.stage(GoldTicket, _COLUMNS, _copies(gold, preview, digest), len(preview.composition.chosen))
+    digest = Digest(preview.card.card, facts)
+    claim.stage(GoldTicket, GOLD_COLUMNS, _copies(gold, preview, digest), len(preview.composition.chosen))
     with claim.finishing(LEADS):
         gold.digest, gold.frozen_at, gold.frozen_by = digest.hex(), timezone.now(), account(claim.actor)
         gold.save()
@@ -64,14 +59,16 @@ def freeze_gold_set(claim: Claim) -> None:
 def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[Any, ...]]:
     columns = preview.facts["slice_columns"]
     for batch in sql.batches(preview.composition.chosen):
-        query = f"SELECT id, subject, text FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
+        query = f"SELECT id, subject, text, created FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
         texts = {pk: rest for pk, *rest in sql.run(query, *(ticket.id for ticket, _ in batch))}
         for ticket, split in batch:
-            subject, text = texts[ticket.id]
+            subject, text, created = texts[ticket.id]
             slices = {name: ticket.columns.get(name, "") for name in columns}
-            row = GoldRow(ticket.key, subject, text, split, orjson.loads(ticket.labels), slices, ticket.source, [])
-            copy = (ticket.key, subject, text, ticket.fingerprint, digest.add(row), split, ticket.labels)
-            yield (gold.pk, ticket.id, ticket.item, *copy, canonical(slices), ticket.source, ticket.several)
+            labels, several = orjson.loads(ticket.labels), orjson.loads(ticket.several)
+            row = GoldRow(
+                ticket.key, subject, text, split, labels, slices, ticket.source, several, date=spelled_date(created)
+            )
+            yield gold_copy(gold, digest, row, ticket.id, ticket.item, ticket.fingerprint)
 
 
 def _provenance(project: Project, preview: Preview) -> dict[str, Any]:

@@ -21,6 +21,10 @@ _CONTENTS = {
     "dev_labels": "`dev` has its labels. Those of `test` are withheld.",
     "inputs": "This copy holds no labels, and nothing derived from them.",
 }
+_DESIGNS = {
+    "stratified": "The test is not a random sample: weight each ticket by `weight`. Counts are raw.",
+    "comparison": "The test holds only tickets on which two candidates differ, and answers that comparison only.",
+}
 _ALPHA = (
     "Under card version {card_version}, the blind judgments on {tickets:,} of the project's tickets have a "
     "Krippendorff's alpha of {value:.3f} (95% interval {low:.3f} to {high:.3f})."
@@ -45,6 +49,9 @@ def data_card(card: Card, manifest: dict[str, Any]) -> str:
         _erased(manifest),
         f"Check this folder with `goldgate verify FOLDER`. Its digest is `{manifest['digest']}`.",
     ]
+    if design := manifest.get("design"):
+        strata = ((str(each["stratum"]), each["population"], each["test"]) for each in design["strata"])
+        parts += ["## Design", _DESIGNS[design["kind"]], _table(("Stratum", "Population", "test"), strata)]
     if manifest["contents"] == "full":
         for question in card.questions:
             counts = manifest["labels"][question.key]

@@ -1,13 +1,13 @@
 """The canonical form of a gold set, and its digest."""
 
 import hashlib
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from labeling.card import Card
-from labeling.settling import Labels
+if TYPE_CHECKING:  # The models import this file, and every command the models.
+    from labeling.card import Card
 
 FORMAT = 2
 DEV, TEST = "dev", "test"
@@ -19,14 +19,16 @@ class GoldRow(NamedTuple):
     subject: str
     text: str
     split: str
-    labels: Labels | None  # None where an export withholds them
+    labels: dict[str, str] | None  # None where an export withholds them
     slices: dict[str, str]
     source: str
     several: list[str]
     erased: str = ""  # of an erased ticket: the digest that its content had
+    date: str = ""  # ISO 8601, in UTC
+    stratum: int = 0  # from 1, for the test tickets of a set that has a design
 
 
-def example_digests(card: Card) -> list[str]:
+def example_digests(card: "Card") -> list[str]:
     labels = ((question.key, label) for question in card.questions for label in question.labels)
     return [_digest([key, label.key, example]) for key, label in labels for example in label.examples]
 
@@ -42,11 +44,14 @@ class Digest:
     Format 1 has that for the text alone.
     """
 
-    def __init__(self, card: Card, version: int = FORMAT, erased_examples: Iterable[str] = ()) -> None:
-        self._hash, self._version = hashlib.sha256(), version
-        line: dict[str, Any] = {"card": card.as_data(), "format": version}
-        if version > 1:
-            line["examples"] = sorted([*example_digests(card), *erased_examples])
+    def __init__(self, card: "Card", facts: Mapping[str, Any]) -> None:
+        """Of the set's facts, or of a manifest, it reads "format", "erased_examples" and "design"."""
+        self._hash, self._version = hashlib.sha256(), facts.get("format", FORMAT)
+        line: dict[str, Any] = {"card": card.as_data(), "format": self._version}
+        if facts.get("design"):
+            line["design"] = facts["design"]
+        if self._version > 1:
+            line["examples"] = sorted([*example_digests(card), *facts.get("erased_examples", ())])
             for question in line["card"]["questions"]:
                 for label in question["labels"]:
                     label.pop("examples", None)
@@ -54,14 +59,17 @@ class Digest:
 
     def add(self, row: GoldRow) -> str:
         """Returns the digest of the row's content."""
-        line = {"id": row.key, "labels": row.labels, "split": row.split}
+        line: dict[str, Any] = {"id": row.key, "labels": row.labels, "split": row.split}
         if self._version == 1:
-            content = row.erased or _digest([row.key, row.subject, row.text])
-            self._line(line | {"slices": row.slices, "text": content})
+            content = line["text"] = row.erased or _digest([row.key, row.subject, row.text])
+            line["slices"] = row.slices
         else:
             # Hashed alone, an erased address could be found by trying a list of customers.
-            content = row.erased or _digest([row.key, row.subject, row.text, row.slices])
-            self._line(line | {"content": content, "source": row.labels and row.source})
+            content = line["content"] = row.erased or _digest([row.key, row.subject, row.text, row.slices])
+            line["date"], line["stratum"] = row.date, row.stratum
+            if row.labels:
+                line["source"], line["several_issues"] = row.source, row.several
+        self._line(line)
         return content
 
     def hex(self) -> str:

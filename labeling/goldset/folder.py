@@ -2,26 +2,30 @@
 
 import hashlib
 import json
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from enum import StrEnum
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import orjson
 
 from labeling.card import Card
 from labeling.goldset.data_card import data_card
 from labeling.goldset.digest import DEV, SPLITS, Digest, GoldRow
+from labeling.goldset.lines import as_line, stratum_weights
 from labeling.goldset.schema import Schema
 from workspace.tables.write import write_csv
 
 MANIFEST = "manifest.json"
 CARD = "card.yaml"
+README = "README.md"
 DATA_FILES = (*(f"{split}.{ending}" for split in SPLITS for ending in ("jsonl", "csv")), CARD)
 
 # The facts about a set that say nothing of its labels.
-_LABEL_FREE = ("format", "name", "version", "test", "dev", "slice_columns", "erased_examples")
+_LABEL_FREE = ("format", "name", "version", "test", "dev", "slice_columns", "erased_examples", "design")
 
 
 class Contents(StrEnum):
@@ -37,49 +41,69 @@ def write_folder(
     folder: Path, card: Card, facts: dict[str, Any], rows: Iterable[GoldRow], contents: Contents
 ) -> dict[str, Any]:
     """Takes the rows in order of id, and returns the manifest. Its digest covers what the folder holds."""
-    digest, schema = Digest(card, facts["format"], facts["erased_examples"]), Schema()
-    erased = dict.fromkeys(SPLITS, 0)
+    digest, schema, weights = Digest(card, facts), Schema(), stratum_weights(facts)
+    erased, dated, partial = dict.fromkeys(SPLITS, 0), 0, contents is not Contents.FULL
+    labeled = {split: contents.labels(split) for split in SPLITS}
     with ExitStack() as stack:
         files = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS}
         for row in rows:
-            line: dict[str, Any] = {"id": row.key, "subject": row.subject, "text": row.text, "slices": row.slices}
-            if contents.labels(row.split):
-                line |= {"labels": row.labels, "source": row.source, "several_issues": row.several}
-            if contents is not Contents.FULL:  # Whoever gave the rows has checked the digest of the whole.
-                digest.add(row if contents.labels(row.split) else row._replace(labels=None))
-            if row.erased:
-                line["erased"] = row.erased
-                erased[row.split] += 1
+            if not labeled[row.split]:
+                row = row._replace(labels=None)
+            if partial:  # Whoever gave the rows has checked the digest of the whole.
+                digest.add(row)
+            erased[row.split] += bool(row.erased)
+            dated += bool(row.date)
             schema.add(row)
-            files[row.split].write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+            files[row.split].write(as_line(row, weights))
+    if partial:
+        facts = _without_labels(facts, contents) | {"digest": digest.hex()}
+    manifest = {"format": facts["format"], "contents": contents.value, **facts, "dated": dated, "erased": erased}
     for split in SPLITS:
-        questions = [question.key for question in card.questions] if contents.labels(split) else []
-        _write_table(folder, split, questions, facts["slice_columns"])
+        _write_table(folder, split, [question.key for question in card.questions if labeled[split]], manifest)
     (folder / CARD).write_text(card.as_yaml(), encoding="utf-8", newline="\n")
-
-    if contents is not Contents.FULL:
-        facts = {name: facts[name] for name in _LABEL_FREE} | {"digest": digest.hex()}
-    manifest = {"format": facts["format"], "contents": contents.value, **facts, "erased": erased}
     manifest["files"] = {name: file_digest(folder / name) for name in DATA_FILES}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    (folder / "README.md").write_text(schema.header(card, manifest) + data_card(card, manifest), encoding="utf-8")
+    (folder / README).write_text(schema.header(card, manifest) + data_card(card, manifest), encoding="utf-8")
     return manifest
 
 
-def file_digest(path: Path) -> str:
+def pack(folder: Path, into: IO[bytes]) -> None:
+    with zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name in (MANIFEST, README, *DATA_FILES):
+            if (folder / name).is_file():
+                archive.write(folder / name, name)
+    into.seek(0)
+
+
+def file_digest(path: Path | zipfile.Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
 
 
-def _write_table(folder: Path, split: str, questions: list[str], columns: list[str]) -> None:
-    own = ["id", "subject", "text", *questions, *(["source"] if questions else [])]
-    taken = {name.casefold() for name in own}
-    header = own + [f"slice.{name}" if name.casefold() in taken else name for name in columns]
+def _without_labels(facts: dict[str, Any], contents: Contents) -> dict[str, Any]:
+    told = {name: facts[name] for name in _LABEL_FREE if name in facts}
+    if contents is Contents.DEV_LABELS:  # A score on dev reads this, and the set's page tells it to engineers.
+        told["left_out"] = {"disputes": facts["left_out"]["disputes"]}
+    return told
+
+
+def _write_table(folder: Path, split: str, questions: list[str], manifest: dict[str, Any]) -> None:
+    columns = manifest["slice_columns"]
+    extras = ["source"] * bool(questions) + ["date"] * bool(manifest["dated"])
+    extras += ["stratum", "weight"] * bool(manifest.get("design"))
+    header = ["id", "subject", "text"]
+    taken = {*header, *extras}
+    header += [f"label.{key}" if key.casefold() in taken else key for key in questions] + extras
+    taken = {name.casefold() for name in header}
+    header += [f"slice.{name}" if name.casefold() in taken else name for name in columns]
 
     def cells() -> Iterator[list[str]]:
         with (folder / f"{split}.jsonl").open("rb") as lines:
-            for row in map(orjson.loads, lines):
-                labels = [*(row["labels"][key] for key in questions), row["source"]] if questions else []
-                yield [row["id"], row["subject"], row["text"], *labels, *(row["slices"][c] for c in columns)]
+            for line in map(orjson.loads, lines):
+                row = [line["id"], line["subject"], line["text"]]
+                row += [line["labels"][key] for key in questions]
+                row += [str(line.get(name) or "") for name in extras]
+                row += map(line["slices"].get, columns)
+                yield row
 
     write_csv(folder / f"{split}.csv", header, cells())

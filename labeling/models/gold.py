@@ -1,6 +1,6 @@
 """Frozen gold sets."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db import models
 
@@ -27,7 +27,7 @@ class GoldSet(models.Model):
     digest = models.CharField(max_length=64)
     format = models.PositiveSmallIntegerField(default=FORMAT)  # of the digest
     erased_examples = CanonicalJSON(default=list)  # the digests of those that have left its card
-    # Format 1 hashes examples and slices as they are. Once one is erased, this digest covers what is left.
+    # An erasure can take what the digest hashes as it is, such as a slice in format 1. This covers what is left.
     digest_after_erasure = models.CharField(max_length=64, default="")
     facts = CanonicalJSON()  # counts, what was left out, agreement: the manifest's account of the set
     frozen_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -42,6 +42,16 @@ class GoldSet(models.Model):
             models.UniqueConstraint(fields=["project", "number"], name="one_gold_set_per_number"),
             models.UniqueConstraint(fields=["project", "name"], name="one_gold_set_per_name"),
         ]
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        """All that an export says of the set."""
+        assert self.frozen_at is not None
+        about = {"format": self.format, "name": self.name, "version": self.number, "digest": self.digest}
+        about |= {"frozen_at": self.frozen_at.isoformat(), "erased_examples": self.erased_examples}
+        if self.digest_after_erasure:
+            about["digest_after_erasure"] = self.digest_after_erasure
+        return {**self.facts, **about}
 
 
 class GoldTicket(models.Model):
@@ -59,6 +69,8 @@ class GoldTicket(models.Model):
     slices = CanonicalJSON()
     source = models.CharField(max_length=12)
     several = CanonicalJSON()
+    date = models.CharField(max_length=32, db_default="")  # as the digest spells it
+    stratum = models.PositiveSmallIntegerField(db_default=0)
 
     class Meta:
         indexes = [

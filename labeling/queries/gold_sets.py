@@ -44,7 +44,7 @@ def erased_count(gold: GoldSet, split: str) -> int:
 
 def verified_rows(gold: GoldSet) -> Iterator[GoldRow]:
     """The set's tickets in order of id. Raises at the end if they do not give its digest, so read them all."""
-    digest = Digest(gold.card.card, gold.format, gold.erased_examples)
+    digest = Digest(gold.card.card, gold.manifest)
     for row in _stored_rows(gold):
         digest.add(row)
         yield row
@@ -53,7 +53,7 @@ def verified_rows(gold: GoldSet) -> Iterator[GoldRow]:
 
 
 def present_digest(gold: GoldSet) -> str:
-    digest = Digest(gold.card.card, gold.format, gold.erased_examples)
+    digest = Digest(gold.card.card, gold.manifest)
     for row in _stored_rows(gold):
         digest.add(row)
     return digest.hex()
@@ -61,13 +61,15 @@ def present_digest(gold: GoldSet) -> str:
 
 def _stored_rows(gold: GoldSet) -> Iterator[GoldRow]:
     erased, parse = dict(erased_in(gold).values_list("pk", "text_digest")), lru_cache(4096)(orjson.loads)
-    fields = ("pk", "key", "subject", "text", "split", "labels", "slices", "source", "several")
+    fields = ("pk", "key", "subject", "text", "split", "labels", "slices", "source", "several", "date", "stratum")
     last = 0
     while rows := sql.raw_rows(gold.tickets.filter(pk__gt=last).order_by("pk").values_list(*fields)[:_PAGE]):
         last = rows[-1][0]
-        for pk, key, subject, text, split, labels, slices, source, several in rows:
+        for pk, key, subject, text, split, labels, slices, source, several, date, stratum in rows:
             gone = "" if subject or text else erased.get(pk, "")
-            yield GoldRow(key, subject, text, split, parse(labels), parse(slices), source, parse(several), gone)
+            yield GoldRow(
+                key, subject, text, split, parse(labels), parse(slices), source, parse(several), gone, date, stratum
+            )
 
 
 def _same_text_in(other: GoldSet) -> QuerySet[GoldTicket]:

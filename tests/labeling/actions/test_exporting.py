@@ -62,7 +62,9 @@ def test_an_export_is_exact_in_jsonl_and_inert_in_csv(exported):
 
 def test_the_digest_is_the_documented_hash_of_the_canonical_form(team):
     publish_card(team.lead, team.project, quoting("Paid twice"))
-    team.import_tickets([{"id": "é", "text": "Hi", "channel": "chat"}], slices=("channel",))
+    team.import_tickets(
+        [{"id": "é", "text": "Hi", "channel": "chat", "date": "2021-09-30 19:20+02:00"}], slices=("channel",)
+    )
     team.settle({"é": "billing"})
     gold = team.freeze()
 
@@ -71,6 +73,7 @@ def test_the_digest_is_the_documented_hash_of_the_canonical_form(team):
 
     content = hashlib.sha256(line(["é", "", "Hi", {"channel": "chat"}])).hexdigest()
     ticket = {"content": content, "id": "é", "labels": {"queue": "billing"}, "source": "human", "split": "test"}
+    ticket |= {"date": "2021-09-30T17:20:00+00:00", "several_issues": [], "stratum": 0}
     example = hashlib.sha256(line(["queue", "billing", "Paid twice"])).hexdigest()
     card = {"card": CARD, "examples": [example], "format": 2}
     assert gold.digest == hashlib.sha256(line(card) + b"\n" + line(ticket) + b"\n").hexdigest()
