@@ -1,1 +1,1 @@
-"""The API behind labeling and adjudication. The pages use it too."""
+"""The REST API for the card, tickets, rounds, labeling and gold sets. The two labeling screens use it too."""

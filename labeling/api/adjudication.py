@@ -1,14 +1,14 @@
 """The adjudication loop."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
+from typing_extensions import TypedDict
 
-from labeling.actions.adjudication import Ruling, Selection, ask_for_another_judgment, decide, open_docket
-from workspace.access import find_project
-from workspace.api.parsing import caller, parsed
+from labeling.actions import adjudication
+from labeling.actions.adjudication import Docket, Ruling, Selection
+from labeling.settling import Labels
+from workspace.access import LEADS
+from workspace.api.operations import PROJECT, Call, operation, route
 
 
 @dataclass(frozen=True)
@@ -16,17 +16,37 @@ class Seen:
     version: int
 
 
-@api_view(["POST"])  # Not GET, because seeing a dispute is recorded.
-def disputes(request: Request, slug: str) -> Response:
-    return Response(asdict(open_docket(caller(request), find_project(slug), parsed(Selection, request.data))))
+class Decided(TypedDict):
+    labels: Labels
 
 
-@api_view(["POST"])
-def decision(request: Request, slug: str, ticket: int) -> Response:
-    return Response({"labels": decide(caller(request), find_project(slug), ticket, parsed(Ruling, request.data))})
+@operation(LEADS)
+def open_disputes(call: Call, body: Selection) -> Docket:
+    """Take the next few disputes.
+
+    This is a POST because it is recorded: whoever has seen a case is never offered its ticket to label.
+    """
+    return adjudication.open_docket(call.user, call.project, body)
 
 
-@api_view(["POST"])
-def another_judgment(request: Request, slug: str, ticket: int) -> Response:
-    ask_for_another_judgment(caller(request), find_project(slug), ticket, parsed(Seen, request.data).version)
-    return Response({})
+@operation(LEADS)
+def decide(call: Call, ticket: int, body: Ruling) -> Decided:
+    """Settle a disputed ticket.
+
+    `version` is the case's. `cause` is `slip`, `gap`, `ambiguous`, or `confirmed` where nobody chose another label.
+    """
+    return {"labels": adjudication.decide(call.user, call.project, ticket, body)}
+
+
+@operation(LEADS)
+def ask_for_another_judgment(call: Call, ticket: int, body: Seen) -> dict[str, str]:
+    """Ask for one more blind judgment."""
+    adjudication.ask_for_another_judgment(call.user, call.project, ticket, body.version)
+    return {}
+
+
+routes = [
+    route(f"{PROJECT}/disputes/", "api_disputes", post=open_disputes),
+    route(f"{PROJECT}/disputes/<id:ticket>/decision/", "api_decision", post=decide),
+    route(f"{PROJECT}/disputes/<id:ticket>/another-judgment/", "api_another", post=ask_for_another_judgment),
+]

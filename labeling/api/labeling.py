@@ -1,17 +1,15 @@
 """The labeling loop. Every reply is made of `labeling.blind` values."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
+from typing_extensions import TypedDict
 
 from labeling import blind
-from labeling.actions.judgments import Submission, skip_assignment, submit_judgment
-from labeling.actions.leases import acknowledge_card, take_assignments
-from labeling.queries.cards import changes_since, current_card
-from workspace.access import EVERYONE, LABELERS, authorize, find_project
-from workspace.api.parsing import caller, parsed
+from labeling.actions import judgments, leases
+from labeling.queries.cards import current_card
+from labeling.settling import Labels
+from workspace.access import LABELERS
+from workspace.api.operations import PROJECT, Call, operation, route
 
 _JUDGMENTS_LISTED = 20
 
@@ -21,48 +19,58 @@ class Acknowledgement:
     version: int
 
 
-@api_view(["POST"])
-def assignments(request: Request, slug: str) -> Response:
-    return Response(asdict(take_assignments(caller(request), find_project(slug))))
+@dataclass(frozen=True)
+class Judged(blind.Desk):
+    """The labels that the judgment gave, and what is now in front of the labeler."""
+
+    labels: Labels
 
 
-@api_view(["POST"])
-def judgment(request: Request, assignment: int) -> Response:
-    labels, desk = submit_judgment(caller(request), assignment, parsed(Submission, request.data))
-    return Response({"labels": labels, **asdict(desk)})
+class OwnWork(TypedDict):
+    progress: blind.Progress
+    judgments: list[blind.OwnJudgment]
 
 
-@api_view(["POST"])
-def skip(request: Request, assignment: int) -> Response:
-    return Response(asdict(skip_assignment(caller(request), assignment)))
+@operation(LABELERS)
+def take_assignments(call: Call) -> blind.Desk:
+    """Take tickets to label."""
+    return leases.take_assignments(call.user, call.project)
 
 
-@api_view(["GET"])
-def own_work(request: Request, slug: str) -> Response:
-    user, project = caller(request), find_project(slug)
-    authorize(user, project, LABELERS)
-    recent = blind.own_judgments(project, user, current_card(project).card, _JUDGMENTS_LISTED)
-    return Response({"progress": asdict(blind.own_progress(project, user)), "judgments": list(map(asdict, recent))})
+@operation(LABELERS)
+def submit_judgment(call: Call, assignment: int, body: judgments.Submission) -> Judged:
+    """Judge a ticket, and take the next.
+
+    Sending the same judgment again stores nothing new. Sending another corrects it, until someone has seen the result.
+    """
+    labels, desk = judgments.submit_judgment(call.user, assignment, body)
+    return Judged(**vars(desk), labels=labels)
 
 
-@api_view(["GET"])
-def card(request: Request, slug: str) -> Response:
-    project = find_project(slug)
-    authorize(caller(request), project, EVERYONE)
-    version = current_card(project)
-    return Response({"version": version.number, "card": version.card.model_dump(mode="json")})
+@operation(LABELERS)
+def skip_assignment(call: Call, assignment: int) -> blind.Desk:
+    """Pass a ticket on, and take the next."""
+    return judgments.skip_assignment(call.user, assignment)
 
 
-@api_view(["GET"])
-def card_changes(request: Request, slug: str, since: int) -> Response:
-    project = find_project(slug)
-    authorize(caller(request), project, EVERYONE)
-    number = current_card(project).number
-    return Response({"version": number, "changes": list(map(asdict, changes_since(project, since, number)))})
+@operation(LABELERS)
+def read_own_work(call: Call) -> OwnWork:
+    """Read the caller's progress and latest judgments."""
+    recent = blind.own_judgments(call.project, call.user, current_card(call.project).card, _JUDGMENTS_LISTED)
+    return {"progress": blind.own_progress(call.project, call.user), "judgments": recent}
 
 
-@api_view(["POST"])
-def acknowledgement(request: Request, slug: str) -> Response:
-    user, project = caller(request), find_project(slug)
-    acknowledge_card(user, project, parsed(Acknowledgement, request.data).version)
-    return Response(asdict(take_assignments(user, project)))
+@operation(LABELERS)
+def acknowledge_card(call: Call, body: Acknowledgement) -> blind.Desk:
+    """Acknowledge a new version of the card, and take tickets."""
+    leases.acknowledge_card(call.user, call.project, body.version)
+    return leases.take_assignments(call.user, call.project)
+
+
+routes = [
+    route(f"{PROJECT}/assignments/", "api_assignments", post=take_assignments),
+    route("assignments/<id:assignment>/judgment/", "api_judgment", post=submit_judgment),
+    route("assignments/<id:assignment>/skip/", "api_skip", post=skip_assignment),
+    route(f"{PROJECT}/judgments/", "api_own_work", get=read_own_work),
+    route(f"{PROJECT}/card/acknowledgement/", "api_acknowledgement", post=acknowledge_card),
+]

@@ -1,20 +1,66 @@
-"""One shape for every error that the API gives."""
+"""One shape for every error under the API's address."""
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import APIException
-from rest_framework.response import Response
 from rest_framework.views import exception_handler
+from typing_extensions import TypedDict
 
-from workspace.errors import Refusal
+from workspace.errors import NotFound, Problem, Refusal
 
 
-def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+class Error(TypedDict):
+    code: str
+    message: str
+    problems: list[Problem]
+    unlisted: int
+
+
+class Refused(TypedDict):
+    """Nothing was changed. `unlisted` counts the problems that are left out of the list."""
+
+    error: Error
+
+
+class TooLarge(APIException):
+    status_code = 413
+    default_code = "too_large"
+
+
+class LengthRequired(APIException):
+    status_code = 411
+    default_code = "length_required"
+    default_detail = "Send the body with a Content-Length, not in chunks."
+
+
+def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, Refusal):
-        return Response(error.as_json(), error.status)
+        return JsonResponse(error.as_json(), status=error.status)
     response = exception_handler(error, context)
     if response is not None and isinstance(error, APIException):
-        refusal = Refusal(str(error.detail))
-        refusal.code = error.default_code
-        response.data = refusal.as_json()
+        response.data = _shaped(error.default_code, str(error.detail))
     return response
+
+
+@csrf_exempt
+@login_not_required
+def unknown_address(request: HttpRequest, rest: str) -> HttpResponse:
+    """Django would redirect to the address with a slash, and clients follow that by turning a POST into a GET."""
+    hint = "" if rest.endswith("/") else " Every address ends with a slash."
+    raise NotFound(f"There is nothing at this address.{hint}")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not request.path_info.startswith("/api/"):
+        return defaults.server_error(request)
+    return JsonResponse(_shaped("server_error", "Goldgate met an error. The server's log has its cause."), status=500)
+
+
+def _shaped(code: str, message: str) -> dict[str, Any]:
+    refusal = Refusal(message)
+    refusal.code = code
+    return refusal.as_json()

@@ -1,0 +1,132 @@
+"""Starting rounds and following them."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from labeling.actions import rounds
+from labeling.api.tickets import Narrowing
+from labeling.queries.populations import Population
+from labeling.queries.rounds import RoundProgress, round_progress
+from workspace.access import LEADS
+from workspace.api.operations import PROJECT, Call, operation, route
+from workspace.api.paging import Page, Paging, page
+from workspace.api.parsing import Number
+from workspace.errors import NotFound
+from workspace.models import Project
+
+
+class NewRound(Narrowing):
+    size: Annotated[Number | None, Field(description="By default every ticket that needs labels.")] = None
+    overlap: Annotated[int, Field(ge=1, le=rounds.MAX_OVERLAP)] = 2
+    seed: Annotated[int, Field(ge=0, le=rounds.MAX_SEED)] | None = None
+    pilot: Annotated[bool, Field(description="Every agent labels every ticket, and none enters the test.")] = False
+    leads_too: Annotated[bool, Field(description="In a pilot, the leads label every ticket too.")] = False
+    affected_by: Annotated[
+        Number | None, Field(description="A version of the card: label again what its changes may have changed.")
+    ] = None
+
+
+class RoundReply(TypedDict):
+    """`open`, `closed` and `short_of_people` count tickets."""
+
+    number: int
+    kind: str
+    size: int
+    overlap: int
+    design: dict[str, Any]
+    paused: bool
+    started_at: datetime
+    closed_at: datetime | None
+    open: int
+    closed: int
+    short_of_people: int
+    judgments: int
+    judgments_left: int
+    by_person: dict[str, int]
+
+
+def _described(progress: RoundProgress) -> RoundReply:
+    drawn = progress.round
+    return {
+        "number": drawn.number,
+        "kind": drawn.kind,
+        "size": drawn.size,
+        "overlap": drawn.overlap,
+        "design": drawn.design,
+        "paused": drawn.paused,
+        "started_at": drawn.started_at,
+        "closed_at": drawn.closed_at,
+        "open": progress.open,
+        "closed": progress.closed,
+        "short_of_people": progress.short_of_people,
+        "judgments": progress.judgments,
+        "judgments_left": progress.judgments_left,
+        "by_person": dict(progress.by_person),
+    }
+
+
+def _by_number(project: Project) -> dict[int, RoundReply]:
+    return {progress.round.number: _described(progress) for progress in round_progress(project)}
+
+
+def _round(project: Project, number: int) -> RoundReply:
+    if found := _by_number(project).get(number):
+        return found
+    raise NotFound(f"There is no round {number}.")
+
+
+@operation(LEADS)
+def list_rounds(call: Call, query: Paging) -> Page[RoundReply]:
+    """List the rounds, with their progress."""
+    known = _by_number(call.project)
+    return page(call.project.rounds.filter(number__in=known), query, lambda each: known[each.number])
+
+
+@operation(LEADS, status=201)
+def start_round(call: Call, body: NewRound) -> RoundReply:
+    """Draw a random sample for blind labeling."""
+    body.check(call.project)
+    population = Population(**body.model_dump(include={*Narrowing.model_fields, "affected_by"}))
+    draw = body.model_dump(include={"size", "overlap", "seed", "pilot"})
+    agents_only = body.pilot and not body.leads_too
+    new = rounds.start_round(call.user, call.project, population=population, agents_only=agents_only, **draw)
+    return _round(call.project, new.number)
+
+
+@operation(LEADS)
+def read_round(call: Call, number: int) -> RoundReply:
+    """Read a round's progress."""
+    return _round(call.project, number)
+
+
+@operation(LEADS)
+def pause_round(call: Call, number: int) -> RoundReply:
+    """Pause a round."""
+    rounds.set_round_paused(call.user, call.project, number, paused=True)
+    return _round(call.project, number)
+
+
+@operation(LEADS)
+def resume_round(call: Call, number: int) -> RoundReply:
+    """Resume a paused round."""
+    rounds.set_round_paused(call.user, call.project, number, paused=False)
+    return _round(call.project, number)
+
+
+@operation(LEADS)
+def close_round(call: Call, number: int) -> RoundReply:
+    """End a round before it has finished."""
+    rounds.close_round(call.user, call.project, number)
+    return _round(call.project, number)
+
+
+routes = [
+    route(f"{PROJECT}/rounds/", "api_rounds", get=list_rounds, post=start_round),
+    route(f"{PROJECT}/rounds/<id:number>/", "api_round", get=read_round),
+    route(f"{PROJECT}/rounds/<id:number>/pause/", "api_pause_round", post=pause_round),
+    route(f"{PROJECT}/rounds/<id:number>/resume/", "api_resume_round", post=resume_round),
+    route(f"{PROJECT}/rounds/<id:number>/close/", "api_close_round", post=close_round),
+]
