@@ -1,8 +1,12 @@
 """The Celery app of the team stack. Its tasks carry no data: they only look for work in the database."""
 
-from celery import platforms, signals
+import signal
+from collections.abc import Callable
+from typing import Any
 
-from workspace.jobs import queue, runner
+from celery import bootsteps, signals
+
+from workspace.jobs import queue, runner, stopping
 
 _SWEEP_TASK = "goldgate.sweep"
 
@@ -10,30 +14,58 @@ app = queue.celery_app()
 app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_channel_error_retry=True,  # A Redis that is full or read-only would end the worker.
     worker_prefetch_multiplier=1,
-    worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
-    # Every worker runs its own beat. Sweeps are harmless twice, and there is no schedule file to share.
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        "sweep": {"task": _SWEEP_TASK, "schedule": queue.BEAT_SECONDS, "options": {"expires": queue.BEAT_SECONDS}}
-    },
+    worker_cancel_long_running_tasks_on_connection_loss=False,  # A job does not need Redis once it runs.
 )
 
 
+class Sweeps(bootsteps.StartStopStep):  # type: ignore[misc]
+    """The worker's own timer asks for sweeps. Celery's embedded beat is a process that nothing would restart."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    timer: Any = None
+
+    def start(self, consumer: Any) -> None:
+        _ask_for_a_sweep()
+        self.timer = consumer.timer.call_repeatedly(queue.BEAT_SECONDS, _ask_for_a_sweep)
+
+    def stop(self, consumer: Any) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+    shutdown = stop
+
+
+def _ask_for_a_sweep() -> None:
+    queue.send_task(_SWEEP_TASK, expires=queue.BEAT_SECONDS)
+
+
+def _take_turn(turn: Callable[[], None]) -> None:
+    # systemd signals every process. This one must hand its job back first, which the main process will ask for.
+    usual = signal.signal(signal.SIGTERM, lambda *_: None)
+    try:
+        with stopping.cut_short_after_grace():
+            runner.run_turn(turn)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
 def _wake() -> None:
-    runner.run_turn(runner.run_waiting_jobs)
+    _take_turn(runner.run_waiting_jobs)
 
 
 def _sweep() -> None:
-    runner.run_turn(runner.sweep_and_run)
+    _take_turn(runner.sweep_and_run)
 
 
-def _end_with_the_worker(**_: object) -> None:
-    """Celery arranges this for the pool's processes, and not for the beat."""
-    platforms.set_pdeathsig("SIGKILL")
+def _keep_the_log(**_: object) -> None:
+    """With a listener here, Celery adds no handlers of its own, which would print errors' messages."""
 
 
 app.task(name=queue.WAKE_TASK)(_wake)
 app.task(name=_SWEEP_TASK)(_sweep)
-signals.beat_embedded_init.connect(_end_with_the_worker)
+app.steps["consumer"].add(Sweeps)
+signals.setup_logging.connect(_keep_the_log)
+signals.worker_shutting_down.connect(stopping.ask_to_stop)

@@ -1,56 +1,62 @@
 """`goldgate worker`: a Celery worker when there is a Redis, and otherwise a loop that polls the database."""
 
+import logging
 import os
 import signal
 import sys
 import threading
 import time
-from contextlib import suppress
 
 from django.conf import settings
 from django.db import connections
 
+from goldgate.logs import log_what_python_would_print
+from workspace.errors import Refusal
 from workspace.jobs.queue import BEAT_SECONDS
 from workspace.jobs.runner import run_turn, run_waiting_jobs, sweep_and_run
+from workspace.jobs.stopping import ask_to_stop, asked_to_stop, cut_short_after_grace
+
+log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def work(concurrency: int, parent: int | None) -> None:
-    if settings.REDIS_URL:
-        from goldgate.celery import app
-
-        connections.close_all()  # The pool is forked, and must not share one.
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Celery's farewell would follow the `--json` document.
-        alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-        app.start(["--quiet", "worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *alone])
-        return
-    with suppress(KeyboardInterrupt):
-        for number in _STOP_SIGNALS:
-            signal.signal(number, _interrupt_once)
-        if parent:
-            threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-        _poll()
+    log_what_python_would_print()
+    try:
+        if settings.REDIS_URL:
+            _consume(concurrency)
+        else:
+            _poll(parent)
+    except Exception:  # The command would print its message.
+        log.exception("The worker has crashed.")
+        raise Refusal("The worker has crashed.") from None
 
 
-def _interrupt_once(*_: object) -> None:
-    """Ctrl-C comes twice, from the terminal and from `serve`. The second must not cut short handing the job back."""
-    for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
-    raise KeyboardInterrupt
+def _consume(concurrency: int) -> None:
+    from goldgate.celery import app
+
+    connections.close_all()  # The pool is forked, and must not share one.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Celery's farewell would follow `--json`.
+    alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.start(["--quiet", "worker", f"--concurrency={concurrency}", *alone])
+
+
+def _poll(parent: int | None) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, ask_to_stop)
+    if parent:
+        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    next_sweep = 0.0
+    with cut_short_after_grace():
+        while not asked_to_stop():
+            turn = run_waiting_jobs
+            if time.monotonic() >= next_sweep:
+                turn, next_sweep = sweep_and_run, time.monotonic() + BEAT_SECONDS
+            time.sleep(_POLL_SECONDS if run_turn(turn) else BEAT_SECONDS)
 
 
 def _end_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(_POLL_SECONDS)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _poll() -> None:
-    next_sweep = 0.0
-    while True:
-        turn = run_waiting_jobs
-        if time.monotonic() >= next_sweep:
-            turn, next_sweep = sweep_and_run, time.monotonic() + BEAT_SECONDS
-        time.sleep(_POLL_SECONDS if run_turn(turn) else BEAT_SECONDS)
+    ask_to_stop()

@@ -7,12 +7,27 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
+from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
 
 T = TypeVar("T")
 
 BATCH = 2_000
 _ROWS_THAT_CHANGE_PLANS = 1_000
+# A write sees all that came before its lock, a vanished client's locks go within a minute, and a commit is on disk.
+_SESSION = """SET default_transaction_isolation = 'read committed';
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 60000;
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
+
+
+def _set_up_session(connection: Any, **_: object) -> None:
+    """What the code relies on, whatever the server's defaults. PgBouncer would refuse these as start-up options."""
+    if connection.vendor == "postgresql":
+        with connection.wrap_database_errors:
+            connection.connection.execute(_SESSION)
+
+
+connection_created.connect(_set_up_session)
 
 
 def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

@@ -11,6 +11,7 @@ from workspace import sql
 from workspace.access import OPERATOR, Actor, audit, writing
 from workspace.jobs.files import file_parts
 from workspace.jobs.queue import cancellation, waiting_behind, worker_name
+from workspace.jobs.stopping import asked_to_stop
 from workspace.models import Job, Role, StoredFile
 
 
@@ -62,7 +63,7 @@ class Claim:
 
     def should_stop(self) -> bool:
         """For a job that can resume. It answers yes by winding down and calling `give_way`."""
-        return not self.held.filter(cancelled=False).exists() or waiting_behind(self.job).exists()
+        return asked_to_stop() or not self.held.filter(cancelled=False).exists() or waiting_behind(self.job).exists()
 
     def give_way(self) -> None:
         self.update(state=Job.State.QUEUED, gave_way=models.F("gave_way") + 1)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import transaction
@@ -55,26 +56,40 @@ def request_job(
 def celery_app() -> "Celery":
     from celery import Celery  # Only the team stack pays for this import.
 
+    for name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"):
+        os.environ.pop(f"CELERY_{name}", None)  # Another program's, which Celery would prefer to ours.
     # Celery's Django fixup would put the current folder first on the import path.
     app = Celery("goldgate", broker=settings.REDIS_URL, fixups=())
     app.conf.update(
         # The sweep sends a lost wake-up again, so a request need never wait for Redis.
         task_publish_retry=False,
-        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
+        broker_transport_options={
+            "max_retries": 0,
+            "socket_connect_timeout": 2,
+            "socket_timeout": 2,
+            # Under the usual names, a worker would deliver other programs' unfinished tasks again.
+            **{f"{name}_key": f"goldgate.{name}" for name in ("unacked", "unacked_index", "unacked_mutex")},
+        },
         task_ignore_result=True,
         task_default_queue="goldgate",  # On a shared Redis, the default queue holds other programs' tasks.
     )
+    if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in urlsplit(settings.REDIS_URL).query:
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}  # Kombu would accept any certificate.
     return app
 
 
 def wake_a_worker() -> None:
     if settings.REDIS_URL:
-        from kombu.exceptions import OperationalError
+        send_task(WAKE_TASK)
 
-        try:
-            celery_app().send_task(WAKE_TASK)
-        except OperationalError:
-            log.warning("Redis cannot be reached. The job stays queued until a worker finds it.")
+
+def send_task(name: str, **options: Any) -> None:
+    from kombu.exceptions import OperationalError
+
+    try:
+        celery_app().send_task(name, **options)
+    except OperationalError:
+        log.warning("Redis cannot be reached. Jobs stay queued until a worker finds them.")
 
 
 def worker_name() -> str:
@@ -114,10 +129,13 @@ def sweep() -> None:
 
 
 def retry_or_fail(jobs: QuerySet[Job], cause: str) -> None:
-    again = jobs.filter(cancelled=False, tries__lt=F("gave_way") + MAX_TRIES)
-    again.update(state=Job.State.QUEUED, stage="", percent=0)
-    fail(jobs.filter(cancelled=True), cancellation())
+    hand_back(jobs.filter(Q(cancelled=True) | Q(tries__lt=F("gave_way") + MAX_TRIES)))
     fail(jobs, Refusal(f"The job was tried {MAX_TRIES} times. {cause}, and nothing has changed."))
+
+
+def hand_back(jobs: QuerySet[Job]) -> None:
+    jobs.filter(cancelled=False).update(state=Job.State.QUEUED, stage="", percent=0)
+    fail(jobs.filter(cancelled=True), cancellation())
 
 
 def cancellation() -> Refusal:

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -15,16 +14,20 @@ from django.utils.module_loading import import_string
 from workspace.errors import Refusal
 from workspace.jobs.claim import Claim, ClaimLost
 from workspace.jobs.files import delete_file
+from workspace.jobs.outages import outage
 from workspace.jobs.queue import (
     BEAT_SECONDS,
+    JOB_SILENCE,
     UNFINISHED,
     a_worker_is_alive,
     announce_worker,
     fail,
+    hand_back,
     retry_or_fail,
     sweep,
     waiting_behind,
 )
+from workspace.jobs.stopping import asked_to_stop
 from workspace.models import Job
 
 log = logging.getLogger(__name__)
@@ -35,7 +38,7 @@ _POLL_SECONDS = 0.05
 
 def run_waiting_jobs() -> None:
     waiting = Job.objects.filter(state=Job.State.QUEUED).exclude(project__jobs__state=Job.State.RUNNING)
-    while job := waiting.order_by("gave_way", "pk").first():
+    while not asked_to_stop() and (job := waiting.order_by("gave_way", "pk").first()):
         run_job(job)
 
 
@@ -51,8 +54,8 @@ def run_turn(turn: Callable[[], None]) -> bool:
     try:
         close_old_connections()
         turn()
-    except Error as error:  # Logged by its type, since the errors before it can quote a ticket.
-        log.warning("The database cannot be used (%s). Trying again.", type(error).__name__)
+    except Error as error:
+        log.warning("%s Trying again.", outage(error) or "The database refused a statement.", exc_info=True)
         return False
     return True
 
@@ -61,25 +64,41 @@ def run_job(job: Job) -> None:
     claim = Claim.take(job)
     if claim is None:
         return
+    facts = {"facts": {"job": job.pk, "kind": job.kind, "try": job.tries}}
+    log.info("Began a job.", extra=facts)
     try:
         with _every(BEAT_SECONDS, claim.hold):
             import_string(settings.JOB_BODIES[job.kind])(claim)
     except ClaimLost:
-        log.warning("Job %s was taken over by another worker.", job.pk)
+        log.warning("The job was taken over by another worker.", extra=facts)
     except Refusal as refusal:
         fail(claim.held, refusal)
+        log.info("Refused a job.", extra=facts)
     except KeyboardInterrupt:  # The worker is being stopped, so the next one need not wait for its silence.
-        retry_or_fail(claim.held, "Its worker was stopped")
+        hand_back(claim.held)
+        log.info("Handed a job back.", extra=facts)
         raise
     except Exception as error:
-        # An exception's message can quote a ticket, so the log gets only its type and place.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        log.error("Job %s raised %s:\n%s", job.pk, type(error).__name__, place)
-        if not connection.is_usable():
-            connection.close()
-        retry_or_fail(claim.held, f"It ended in {type(error).__name__} (see the worker's log)")
+        log.exception("The job raised %s.", type(error).__name__, extra=facts)
+        cause = outage(error)
+        _release(claim, cause.message[:-1] if cause else f"It ended in {type(error).__name__} (see the worker's log)")
     else:
         delete_file(job.upload_id)
+        log.info("Ended a job.", extra=facts)
+
+
+def _release(claim: Claim, cause: str) -> None:
+    """Waits out a short outage, so that the job need not wait to be found silent."""
+    deadline = time.monotonic() + JOB_SILENCE.total_seconds()
+    while True:
+        try:
+            if connection.connection and not connection.is_usable():
+                connection.close()
+            return retry_or_fail(claim.held, cause)
+        except Error:
+            if time.monotonic() > deadline or asked_to_stop():
+                raise
+            time.sleep(0.5)
 
 
 def wait_for(job: Job, show: Callable[[Job], None] | None = None) -> dict[str, Any]:
@@ -115,8 +134,8 @@ def _every(seconds: float, call: Callable[[], object]) -> Iterator[None]:
     def repeat() -> None:
         while not stop.wait(seconds):
             with suppress(Error, ClaimLost):  # The block meets the same trouble itself.
+                connection.close_if_unusable_or_obsolete()
                 call()
-            connection.close_if_unusable_or_obsolete()
         connection.close()
 
     thread = threading.Thread(target=repeat, daemon=True)

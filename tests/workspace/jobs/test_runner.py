@@ -1,10 +1,16 @@
 import pytest
 from django.db import OperationalError
 
+from goldgate.logs import JsonLines
 from workspace.errors import Forbidden, Invalid, Refusal
 from workspace.jobs.queue import a_worker_is_alive
 from workspace.jobs.runner import run_turn, run_waiting_jobs, sweep_and_run, wait_for
 from workspace.models import FilePart, Job, StoredFile
+
+
+@pytest.fixture(autouse=True)
+def _logging_as_goldgate_does(caplog):
+    caplog.handler.setFormatter(JsonLines())
 
 
 def crash(claim):
@@ -57,12 +63,13 @@ def test_a_worker_outlasts_a_database_error_and_logs_no_ticket_text(caplog):
     assert "IBAN" not in caplog.text
 
 
-def test_a_stopped_worker_hands_its_job_back(ask, meanwhile):
+def test_a_stopped_worker_hands_its_job_back_however_often(ask, meanwhile):
     ask()
     meanwhile(interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        run_waiting_jobs()
-    assert Job.objects.get().state == "queued"
+    for _ in range(4):
+        with pytest.raises(KeyboardInterrupt):
+            run_waiting_jobs()
+        assert Job.objects.get().state == "queued"
 
 
 def test_an_interrupted_command_leaves_no_job_to_run_later(team, ask, meanwhile):
