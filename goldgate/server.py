@@ -13,11 +13,14 @@ from django.conf import settings
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
+from gunicorn.glogging import Logger
 
+from goldgate.logs import log_what_python_would_print
 from workspace.errors import Invalid
 
 _THREADS = 4
 _GRACE_SECONDS = 10
+_MEMORY = "/dev/shm"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,6 +32,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
+    from workspace.web.proxy import is_own_path
+
+    if is_own_path(path := settings.FORCE_SCRIPT_NAME or ""):  # It could not be told whether a proxy has stripped it.
+        raise Invalid(f"GOLDGATE_URL cannot end in {path}, as Goldgate's own addresses start so. Choose another path.")
     host, port = listener.getsockname()[:2]
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     if local not in settings.ALLOWED_HOSTS:
@@ -37,6 +44,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def serve(listener: socket.socket, workers: int) -> None:
+    log_what_python_would_print()
     connections.close_all()  # The workers are forked, and must not share one.
     options = {
         "bind": f"fd://{listener.detach()}",
@@ -47,11 +55,24 @@ def serve(listener: socket.socket, workers: int) -> None:
         "graceful_timeout": _GRACE_SECONDS,
         "preload_app": True,
         "loglevel": "warning",
+        "logger_class": _Logger,
+        "forwarded_allow_ips": "",  # Gunicorn would take the scheme and the path from any local sender's headers.
+        "limit_request_line": 8190,  # What nginx lets through.
+        # A worker whose heartbeat waits for a busy disk is killed.
+        "worker_tmp_dir": _MEMORY if os.access(_MEMORY, os.W_OK) else None,
         "control_socket_disable": True,
         # Ctrl-C would reach a worker from the terminal and again from the master, and can then deadlock its handler.
         "post_worker_init": lambda _: signal.signal(signal.SIGINT, signal.SIG_IGN),
     }
     (_Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        """Gunicorn's own handler would print the address of a request that fails."""
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
 
 
 class _Application(BaseApplication):  # type: ignore[misc]

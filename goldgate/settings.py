@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from goldgate import api_settings
+from goldgate.address import read_address
 from goldgate.home import home_folder, kept_secret
+from goldgate.logs import OWN_LOGGERS, JsonLines
 
 HOME = home_folder()
 DEMO = os.environ.get("GOLDGATE_DEMO") == "1"
@@ -18,16 +19,17 @@ DEBUG = False
 
 # The address
 
-PUBLIC_URL = os.environ.get("GOLDGATE_URL", "").rstrip("/")
-_url = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and not (_url.scheme in ("http", "https") and _url.hostname):
-    raise ImproperlyConfigured("GOLDGATE_URL must be a whole address, such as https://goldgate.example.com.")
-if _url.path:
-    raise ImproperlyConfigured(f"GOLDGATE_URL must end before {_url.path}: Goldgate is not served under a path.")
-
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
-CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+_address = read_address(os.environ.get("GOLDGATE_URL", ""))
+PUBLIC_URL = _address.origin + _address.path
+FORCE_SCRIPT_NAME = _address.path or None
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_address.host])]
+CSRF_TRUSTED_ORIGINS = [_address.origin] if PUBLIC_URL else []
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _address.path or "/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_SSL_HOST = _address.origin.partition("://")[2] or None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# These ask for HSTS on every subdomain, and for good. At example.com/labels/ that would bind the company's other sites.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between ports, so the demo would otherwise sign its user out of a real installation.
 SESSION_COOKIE_NAME = "goldgate_demo" if DEMO else "goldgate"
 CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}_csrf"
@@ -43,8 +45,14 @@ if _database_url := os.environ.get("DATABASE_URL"):
         DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)}
     except ValueError:  # The cause would quote the password.
         raise ImproperlyConfigured("DATABASE_URL is malformed. Percent-encode its password.") from None
-    # psycopg would wait 130 s to connect. Only the plain SQL of `workspace.sql.run` is ever prepared.
-    _options = {"connect_timeout": 10, "prepare_threshold": 5}
+    _options = {
+        "connect_timeout": 10,  # psycopg would wait 130 s.
+        "prepare_threshold": 5,  # Only the plain SQL of `workspace.sql.run` is ever prepared.
+        # The system would wait up to two hours for a machine that has vanished.
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 60_000,
+    }
     DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
@@ -56,7 +64,10 @@ else:
                 # A deferred transaction that later needs to write fails at once instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
+                    "PRAGMA journal_size_limit=64000000"  # The log would keep the largest size that it ever had.
+                ),
             },
         }
     }
@@ -108,6 +119,8 @@ INSTALLED_APPS = [
     "evaluation",
 ]
 MIDDLEWARE = [
+    "workspace.web.middleware.request_log",
+    "workspace.web.proxy.PublicAddressMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "workspace.web.middleware.protective_headers",
@@ -142,7 +155,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "workspace.web.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-STATIC_URL = "static/"
+STATIC_URL = f"{_address.path}/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 
@@ -160,11 +173,18 @@ SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+_level = (os.environ.get("GOLDGATE_LOG_LEVEL") or "warning").upper()
+if _level not in ("INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("GOLDGATE_LOG_LEVEL must be info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "formatters": {"json": {"()": JsonLines}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},  # Its own handler would mail whole requests.
+        "django.request": {"filters": [lambda record: bool(record.exc_info)]},  # The rest is in `request_log`.
+        **{name: {"level": _level} for name in OWN_LOGGERS},
+    },
 }

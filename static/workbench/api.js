@@ -10,8 +10,8 @@ export class Refusal extends Error {}
 /** The request may or may not have arrived, and is worth sending again. */
 export class Interruption extends Error {}
 
-/** Fires "change". `trouble` is "", "offline" or "signed-out". */
-export const connection = Object.assign(new EventTarget(), { trouble: "" });
+/** Fires "change". `trouble` is "", "offline" or "signed-out", and `cause` what the server said of it. */
+export const connection = Object.assign(new EventTarget(), { trouble: "", cause: "" });
 
 const tokenIn = (element) => element.querySelector("[name=csrfmiddlewaretoken]").value;
 
@@ -40,6 +40,7 @@ async function exchange(url, body) {
     throw interrupted("offline");
   }
   if (lacksSession(reply)) throw interrupted("signed-out");
+  if (reply.data.error?.code === "unavailable") throw interrupted("offline", reply.data.error.message);
   if (!reply.ok && (reply.status >= 500 || !reply.data.error?.code)) throw interrupted("offline");
   report("");
   if (!reply.ok) throw new Refusal(reply.data.error.message);
@@ -68,13 +69,13 @@ async function renewToken() {
   return true;
 }
 
-function interrupted(trouble) {
-  report(trouble);
+function interrupted(trouble, cause) {
+  report(trouble, cause);
   return new Interruption(trouble);
 }
 
-function report(trouble) {
-  if (trouble === connection.trouble) return;
-  connection.trouble = trouble;
+function report(trouble, cause = "") {
+  if (trouble === connection.trouble && cause === connection.cause) return;
+  Object.assign(connection, { trouble, cause });
   connection.dispatchEvent(new Event("change"));
 }

@@ -5,6 +5,8 @@ import { byId, make } from "./elements.js";
 import { outbox } from "./outbox.js";
 
 const LONGEST_EXCERPT = 60;
+const NO_ANSWER = byId("offline").textContent;
+const KEPT = "Your answers are kept in this browser, and will be saved once that is mended.";
 
 // In memory only: after a reload a refusal names the answer and its time, and no longer the ticket.
 const excerpts = new Map();
@@ -23,6 +25,8 @@ function showState() {
   if (refused.length) [words, tone] = [`${refused.length} not stored`, "bad"];
   if (unsaved.length) [words, tone] = connection.trouble ? [`${unsaved.length} unsaved`, "warn"] : ["Saving", ""];
   Object.assign(byId("saved"), { textContent: words, className: `tag ${tone}` });
+  const notice = connection.cause ? `${connection.cause} ${KEPT}` : NO_ANSWER;
+  if (byId("offline").textContent !== notice) byId("offline").textContent = notice;
   for (const trouble of ["offline", "signed-out"]) byId(trouble).hidden = connection.trouble !== trouble;
 
   // A screen reader announces these each time they are drawn.

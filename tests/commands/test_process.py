@@ -99,7 +99,7 @@ def test_a_reader_that_has_gone_does_not_change_the_exit_status(installation, tm
         ("DATABASE_URL", "postgresql://me:hunter2@127.0.0.1:{port}/goldgate", "The database cannot be used"),
         ("REDIS_URL", "127.0.0.1:{port}", "REDIS_URL"),
         ("GOLDGATE_URL", "goldgate.test", "GOLDGATE_URL"),
-        ("GOLDGATE_URL", "https://goldgate.test/labels/", "GOLDGATE_URL"),
+        ("GOLDGATE_URL", "goldgate.test/labels/", "GOLDGATE_URL"),
     ],
 )
 def test_a_wrong_setting_is_explained_without_its_password(installation, setting, value, named):

@@ -9,9 +9,9 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import SkipTest
 
 import psycopg
-import pytest
 import redis
 
 
@@ -33,7 +33,7 @@ def program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     found = str(debian[-1]) if debian else shutil.which(name)
     if not found:
-        pytest.skip(f"{name} is not installed")
+        raise SkipTest(f"{name} is not installed")
     return found
 
 
@@ -47,9 +47,9 @@ class Server:
 
     @classmethod
     @contextmanager
-    def running(cls):
+    def running(cls, **options):
         with tempfile.TemporaryDirectory(prefix="goldgate-server-") as folder:
-            server = cls(folder)
+            server = cls(folder, **options)
             server.start()
             try:
                 yield server

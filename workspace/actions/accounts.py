@@ -17,6 +17,7 @@ from workspace.models import Invitation, Member, Role, SignInTry, Token, User
 
 INVITATION_LIFE = timedelta(days=7)
 SIGN_IN_TRIES, SIGN_IN_MINUTES = 10, 15
+TOO_MANY_TRIES = f"Too many wrong passwords. Wait {SIGN_IN_MINUTES} minutes, or ask a lead for a password link."
 
 
 def hash_secret(secret: str) -> str:
@@ -117,11 +118,15 @@ def accept_invitation(secret: str, password: str, username: str = "") -> User:
     return user
 
 
-@transaction.atomic
 def change_password(user: User, current: str, password: str) -> None:
+    """Whoever finds a screen signed in gets no more guesses here than at the door."""
+    if not may_try_to_sign_in(user.username):
+        raise Invalid(TOO_MANY_TRIES)
     if not user.check_password(current):
         raise Invalid("The current password is not right.")
-    _set_password(user, password)
+    forget_sign_in_tries(user)
+    with transaction.atomic():
+        _set_password(user, password)
 
 
 def _set_password(user: User, password: str) -> None:

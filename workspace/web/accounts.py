@@ -28,9 +28,7 @@ class SignInForm(Form, AuthenticationForm):
 
     def clean(self) -> dict[str, Any]:
         if not accounts.may_try_to_sign_in(self.cleaned_data.get("username", "")):
-            raise forms.ValidationError(
-                f"Too many wrong passwords. Wait {accounts.SIGN_IN_MINUTES} minutes, or ask a lead for a password link."
-            )
+            raise forms.ValidationError(accounts.TOO_MANY_TRIES)
         return super().clean()
 
     def confirm_login_allowed(self, user: User) -> None:

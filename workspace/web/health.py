@@ -1,7 +1,7 @@
-"""A probe for containers and load balancers."""
+"""Probes for containers, load balancers and monitors. They need no sign-in, so they tell nothing else."""
 
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
@@ -9,12 +9,16 @@ from workspace.jobs.queue import a_worker_is_alive
 
 
 @login_not_required
-def health(request: HttpRequest) -> JsonResponse:
-    """Labeling goes on without a worker, so only the database decides the status."""
+def probe(request: HttpRequest, needs: str) -> JsonResponse:
     try:
-        return JsonResponse({"database": True, "worker": a_worker_is_alive()})
-    except DatabaseError:
-        return JsonResponse({"database": False, "worker": False}, status=503)
+        state = {"database": True, "worker": a_worker_is_alive()}
+    except Error:
+        state = {"database": False, "worker": False}
+    return JsonResponse(state, status=200 if state[needs] else 503)
 
 
-routes = [path("health/", health, name="health")]
+routes = [
+    path("health/", probe, {"needs": "database"}, name="health"),  # Labeling goes on without a worker.
+    path("ready/", probe, {"needs": "worker"}, name="ready"),
+]
+PROBES = [f"/{route.pattern}" for route in routes]
