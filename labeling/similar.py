@@ -22,8 +22,8 @@ Indices = NDArray[np.int64]
 
 THRESHOLD = 0.8
 _SHINGLE = 5
-_BANDS, _ROWS = 32, 4  # A pair at the threshold shares no band once in 20 million times.
-_PLAUSIBLE = 0.66  # four standard errors of the estimate below the threshold
+_BANDS, _ROWS = 16, 4  # A pair shares no band once in 4,600 times at the threshold, once in 26 million at 0.9.
+_PLAUSIBLE = 0.6  # four standard errors of the estimate below the threshold
 # Texts from one template fill the same buckets. These two bound the work for each text, however full those are.
 _NEIGHBOURS = 2
 _TRIES = 8
@@ -114,26 +114,35 @@ def _proposed(folded: list[bytes], own: Indices, theirs: Indices) -> tuple[Indic
         return own[:0], theirs[:0]
     signatures = _signatures(folded)
     bands = np.ascontiguousarray(signatures.reshape(-1, _BANDS, _ROWS).sum(axis=2, dtype=np.uint32).T)
-    found = []
+    brief, mutual, found = signatures.astype(np.uint8), own is theirs, []
     for band, following in zip(bands, np.roll(bands, -1, axis=0), strict=True):
         # Within a bucket, the next band brings the likeliest together.
         keys = band.astype(np.uint64) << np.uint64(32) | following
-        asking, listed = (side[np.argsort(keys[side], kind="stable")] for side in (own, theirs))
-        at = np.arange(len(own)) if own is theirs else np.searchsorted(keys[listed], keys[asking])
-        for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1):
+        listed = theirs[np.argsort(keys[theirs], kind="stable")]
+        asking = listed if mutual else own[np.argsort(keys[own], kind="stable")]
+        at = np.arange(len(own)) if mutual else np.searchsorted(keys[listed], keys[asking])
+        for step in range(1 if mutual else -_NEIGHBOURS, _NEIGHBOURS + 1):
             beside = listed.take(at + step, mode="clip")
             shared = (band[asking] == band[beside]) & (asking != beside)
-            found.append(asking[shared] * len(folded) + beside[shared])
+            first, second = asking[shared], beside[shared]
+            plausible = _agreeing(brief, first, second) >= _PLAUSIBLE * _BANDS * _ROWS
+            first, second = first[plausible], second[plausible]
+            found.append(first * len(folded) + second)
+            if mutual:
+                found.append(second * len(folded) + first)
     pairs = np.sort(np.concatenate(found))
     first, second = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(folded))
+    order = np.argsort(first * 256 - _agreeing(brief, first, second), kind="stable")
+    return first[order], second[order]
 
-    brief, agreeing = signatures.astype(np.uint8), np.empty(len(first), np.int64)
+
+def _agreeing(signatures: NDArray[np.uint8], first: Indices, second: Indices) -> Indices:
+    counts = np.empty(len(first), np.int64)
     for start in range(0, len(first), _BATCH):
         batch = slice(start, start + _BATCH)
-        agreeing[batch] = (brief[first[batch]] == brief[second[batch]]).sum(axis=1, dtype=np.uint8)
-    plausible = np.flatnonzero(agreeing >= _PLAUSIBLE * _BANDS * _ROWS)
-    order = plausible[np.argsort(first[plausible] * 256 - agreeing[plausible], kind="stable")]
-    return first[order], second[order]
+        same = signatures.take(first[batch], axis=0) == signatures.take(second[batch], axis=0)
+        counts[batch] = same.sum(axis=1, dtype=np.uint8)
+    return counts
 
 
 def _try_best(folded: list[bytes], first: Indices, second: Indices) -> tuple[NDArray[np.bool_], Indices]:

@@ -14,7 +14,7 @@ from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
 from labeling.goldset.warnings import surprises
 from labeling.models import GoldSet, GoldTicket, Judgment, Ticket
 from labeling.queries.agreement import agreement_facts
-from labeling.queries.freeze_preview import Preview, preview_freeze
+from labeling.queries.freeze_preview import Preview, preview_freeze, read_standing
 from workspace import sql
 from workspace.access import LEADS, Actor, account, writing
 from workspace.errors import Conflict
@@ -35,7 +35,8 @@ def freeze_gold_set(claim: Claim) -> None:
         raise Conflict(f"A gold set “{name}” already exists, and never changes. Choose another name.")
     claim.report("Choosing tickets", 10)
     with writing(claim.actor, project, LEADS):  # The counts and the tickets must be of one moment.
-        preview = preview_freeze(project, FreezeOptions(**claim.params["options"]))
+        standing = read_standing(project, FreezeOptions(**claim.params["options"]))
+    preview = preview_freeze(standing)
     if preview.obstacle:
         disputes = 0 if preview.options.agreed_only else preview.facts["left_out"]["disputes"]
         way_out = "--agreed-only" if preview.open_disputes else "--keep-duplicates"

@@ -27,6 +27,17 @@ def surprises(facts: dict[str, Any]) -> list[str]:
         found.append(
             f"The set takes the earlier labels of {counted(facts['being_relabeled'], 'ticket')} in an open round."
         )
+    alike = facts.get("near_identical", {})  # Older sets did not look for them.
+    if alike.get("apart"):
+        found.append(
+            f"Near-identical texts stand in both splits ({counted(alike['apart'], 'ticket')}), because pilots, "
+            "examples or earlier sets fix where they go."
+        )
+    if alike.get("form_letters"):
+        found.append(
+            f"{alike['form_letters']:,} tickets are near-identical in such numbers that they count as form letters. "
+            "They are split like any others, so that the test holds its share of them."
+        )
     return found
 
 

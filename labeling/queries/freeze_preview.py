@@ -12,7 +12,8 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
 from labeling.queries.examples import texts_on_the_card
-from labeling.queries.tickets import BEING_LABELED, RELEASED, sliced_columns
+from labeling.queries.near_identical import near_identical_texts
+from labeling.queries.tickets import RELEASED, sliced_columns
 from labeling.settling import DISPUTED, SETTLED
 from workspace import sql
 from workspace.errors import Invalid
@@ -51,16 +52,45 @@ class Preview:
         return "" if self.facts[TEST] else "Every ticket would be in dev. Lower the dev share, or label more tickets."
 
 
-def preview_freeze(project: Project, options: FreezeOptions) -> Preview:
+@dataclass(frozen=True)
+class Standing:
+    """What a freeze reads of one moment. The slow work on it needs no lock."""
+
+    card: CardVersion
+    options: FreezeOptions
+    slice_columns: list[str]
+    settled: list[Settled]
+    past: Past
+    tickets: int
+    disputes: int
+    being_labeled: int
+    being_relabeled: int
+
+
+def read_standing(project: Project, options: FreezeOptions) -> Standing:
     version = current_card(project)
     if options.group_column and not project.columns.filter(name=options.group_column).exists():
         raise Invalid(f"The tickets have no column “{options.group_column}”.")
     slice_columns = sliced_columns(project)
-    settled = _settled(project, options, bool(slice_columns or options.group_column))
-    composition = compose(settled, options, _past(project))
-    disputes = project.results.filter(status__in=DISPUTED).count()
-    being_labeled = project.tickets.filter(BEING_LABELED).exclude(result__status__in=SETTLED + DISPUTED).count()
-    relabeling = Item.objects.filter(project=project, open=True, ticket__result__status__in=SETTLED)
+    being_labeled = Item.objects.filter(project=project, open=True)
+    return Standing(
+        card=version,
+        options=options,
+        slice_columns=slice_columns,
+        settled=_settled(project, options, bool(slice_columns or options.group_column)),
+        past=_past(project),
+        tickets=project.tickets.count(),
+        disputes=project.results.filter(status__in=DISPUTED).count(),
+        being_labeled=being_labeled.exclude(ticket__result__status__in=SETTLED + DISPUTED).count(),
+        being_relabeled=being_labeled.filter(ticket__result__status__in=SETTLED).count(),
+    )
+
+
+def preview_freeze(standing: Standing) -> Preview:
+    version, options, disputes = standing.card, standing.options, standing.disputes
+    texts = {ticket.fingerprint: ticket.id for ticket in standing.settled}
+    alike = near_identical_texts({text: ticket for ticket, text in standing.past.used.items()} | texts)
+    composition = compose(standing.settled, options, standing.past, alike)
 
     labels = {q.key: {key: dict.fromkeys(SPLITS, 0) for key in q.titles} for q in version.card.questions}
     for (given, split), count in Counter((t.labels, split) for t, split in composition.chosen).items():
@@ -71,17 +101,18 @@ def preview_freeze(project: Project, options: FreezeOptions) -> Preview:
         TEST: splits[TEST],
         DEV: splits[DEV],
         "options": asdict(options),
-        "being_relabeled": relabeling.count(),
-        "slice_columns": slice_columns,
-        "slices": _slice_counts(composition, slice_columns),
+        "being_relabeled": standing.being_relabeled,
+        "slice_columns": standing.slice_columns,
+        "slices": _slice_counts(composition, standing.slice_columns),
+        "near_identical": composition.near_identical,
         "labels": labels,
         "sources": dict(Counter(ticket.source for ticket, _ in composition.chosen)),
         "left_out": {
             "disputes": disputes + composition.conflicts,
             "duplicates": composition.duplicates,
             "seen_test": composition.seen_test,
-            "being_labeled": being_labeled,
-            "unlabeled": project.tickets.count() - len(settled) - disputes - being_labeled,
+            "being_labeled": standing.being_labeled,
+            "unlabeled": standing.tickets - len(standing.settled) - disputes - standing.being_labeled,
         },
     }
     return Preview(version, options, composition, disputes, facts)
@@ -114,7 +145,7 @@ def _past(project: Project) -> Past:
     splits = {text: split for _, text, split in rows}
     return Past(
         splits=splits,
-        used={ticket for ticket, _, _ in rows},
+        used={ticket: text for ticket, text, _ in rows},
         pilots=_drawn_into(project, Round.Kind.PILOT),
         examples=texts_on_the_card(project),
         top_ups=_drawn_into(project, Round.Kind.TOP_UP),

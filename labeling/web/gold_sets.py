@@ -1,9 +1,8 @@
-"""Freezing, reading and downloading gold sets."""
+"""Reading and downloading gold sets."""
 
 from collections import Counter
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -11,49 +10,20 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from labeling.actions.exporting import download_archive, request_export
-from labeling.actions.freezing import request_freeze
 from labeling.card import Card
-from labeling.goldset.composition import SPLIT_METHODS, FreezeOptions
 from labeling.goldset.data_card import LEFT_OUT
 from labeling.goldset.folder import Contents
 from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
-from labeling.queries.agreement import agreement_facts
-from labeling.queries.freeze_preview import preview_freeze, usual_options
 from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version
 from labeling.settling import Status
-from labeling.web.fields import column_choices
-from workspace.access import LEADS, SUBMITTERS
+from workspace.access import SUBMITTERS
 from workspace.errors import Invalid
 from workspace.jobs.files import file_parts
-from workspace.web.forms import Form
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
 
-class FreezeForm(Form):
-    name = forms.CharField(max_length=80)
-    dev_percent = forms.IntegerField(
-        label="Dev share, in percent",
-        min_value=0,
-        max_value=99,
-        help_text="Dev is for exploring and tuning. The rest is the test.",
-    )
-    split_by = forms.ChoiceField(label="Split", choices=list(SPLIT_METHODS.items()))
-    group_column = forms.ChoiceField(
-        required=False, help_text="Tickets with one value, such as a customer, stay together."
-    )
-    keep_duplicates = forms.BooleanField(label="Keep repeated texts: they are real traffic", required=False)
-    fresh_test = forms.BooleanField(label="Leave out test tickets that were exported or scored", required=False)
-    agreed_only = forms.BooleanField(label="Leave open disputes out (no candidate can then pass)", required=False)
-
-    def options(self) -> FreezeOptions:
-        chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("name", "dev_percent")}
-        if chosen["split_by"] != "group":
-            chosen["group_column"] = ""
-        return FreezeOptions(dev_share=self.cleaned_data["dev_percent"] / 100, **chosen)
-
-
-def _account(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
+def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
     """A set's facts, as the preview and the set's own page both show them."""
     return {
         "facts": facts,
@@ -75,33 +45,12 @@ def gold_sets(request: ProjectRequest) -> HttpResponse:
     return render(request, "labeling/gold_sets.html", {"sets": request.project.gold_sets.order_by("-number")})
 
 
-@project_page(LEADS)
-def freeze(request: ProjectRequest) -> HttpResponse:
-    project = request.project
-    before = usual_options(project)
-    usual = vars(before) | {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": round(100 * before.dev_share)}
-    form = FreezeForm(request.POST or usual)
-    form.choices("group_column", column_choices(project, "None"))
-    context: dict[str, Any] = {"form": form}
-
-    def act(data: dict[str, Any]) -> HttpResponse:
-        if "freeze" in request.POST:
-            return go(request, "job", request_freeze(request.user, project, data["name"], form.options()).pk)
-        preview = preview_freeze(project, form.options())
-        facts = preview.facts | {"agreement": agreement_facts(project)}
-        return render(
-            request, "labeling/freeze.html", context | {"preview": preview, **_account(preview.card.card, facts)}
-        )
-
-    return form.submit(act) or render(request, "labeling/freeze.html", context)
-
-
 @project_page(SUBMITTERS)
 def gold_set(request: ProjectRequest, number: int) -> HttpResponse:
     gold: GoldSet = one(request.project.gold_sets.all(), number=number)
     context: dict[str, Any] = {"gold": gold}
     if facts := disclosed_facts(gold, request.role):
-        context |= _account(gold.card.card, facts)
+        context |= account_of(gold.card.card, facts)
         if before := earlier_version(gold):
             context["before"] = before
             context["changes"] = {name: rows.count() for name, rows in difference(before, gold).items()}
@@ -126,7 +75,6 @@ def download(request: ProjectRequest, job: int) -> StreamingHttpResponse:
 
 routes = [
     path("gold-sets/", gold_sets, name="gold_sets"),
-    path("gold-sets/freeze/", freeze, name="freeze"),
     path("gold-sets/<id:number>/", gold_set, name="gold_set"),
     path("gold-sets/<id:number>/export/", export, name="export"),
     path("gold-sets/downloads/<id:job>/", download, name="download"),

@@ -1,0 +1,3 @@
+from tests.support.audiences import LEAD
+
+ROUTES = {LEAD: "freeze_preview"}
