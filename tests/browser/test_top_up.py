@@ -30,7 +30,7 @@ def run_the_job(page, team):
 
 def test_from_inconclusive_through_a_top_up_to_a_signed_record(team, page_of, tmp_path):
     # 24 of 24 bound the accuracy at 85.8%.
-    inconclusive(team, labeled=32, unlabeled=90, plan=floor(0.86), wrong=(), dev_share=0.25)
+    inconclusive(team, labeled=32, unlabeled=60, plan=floor(0.86), wrong=(), dev_share=0.25)
     lead = page_of(team.lead)
     next_step(lead, team, "Read the verdict")
     expect(lead.locator("#verdict .word strong")).to_have_text("INCONCLUSIVE")

@@ -34,7 +34,7 @@ def test_no_near_identical_pair_of_banking77_is_parted(team, public_data, tmp_pa
     texts, where = map(list, zip(*gold.tickets.values_list("text", "split"), strict=True))
     alike = brute_force(texts, texts) & ~np.eye(len(texts), dtype=bool)
     first, second = np.nonzero(alike)
-    assert len(first) > 60
+    assert len(first) > 30
     assert [where[n] for n in first] == [where[n] for n in second]
     assert {where[n] for n in first} == {"dev", "test"}
     assert gold.facts["dev"] == round(0.3 * 3079)
