@@ -24,7 +24,7 @@ def near_identical_texts(tickets: Mapping[str, int]) -> list[list[str]]:
 def _chains(tickets: list[int]) -> list[list[str]]:
     from labeling.similar import near_identical_groups  # SciPy would slow the start of every command.
 
-    texts = {}
+    texts: dict[str, str] = {}
     for batch in sql.batches(tickets):
         query = f"SELECT fingerprint, subject, text FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
         texts |= {name: f"{subject} {text}" for name, subject, text in sql.run(query, *batch) if subject or text}
