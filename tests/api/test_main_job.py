@@ -73,7 +73,10 @@ def test_a_team_goes_from_a_file_of_tickets_to_a_signed_decision(serve):
     scorecard = viewer.get("runs/2/scorecard/")
     assert (scorecard["verdict"], scorecard["attempt"], scorecard["criteria"][0]["value"]) == ("PASS", 2, 1)
     assert {row["slice"]: row["total"] for row in scorecard["slices"]}["channel=mail"] == 30
-    assert len(lead.get("runs/1/tickets/", outcome="wrong")["results"]) == 15
+    wrong = {
+        (row["id"], row["truth"], row["answer"]) for row in lead.get("runs/1/tickets/", outcome="wrong")["results"]
+    }
+    assert wrong == {(row["id"], "outage", "billing") for row in test if TRUTH[row["text"]] == "outage"}
 
     lead.post("runs/2/decision/", {"decision": "ship", "seal": lead.get("runs/2/decision/")["seal"]}, 201)
     (record,) = viewer.get("decisions/")["results"]
