@@ -1,13 +1,16 @@
 """Locked plans, candidates' predictions, and the runs that judged them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 
-from evaluation.plan import Plan
 from labeling.models import GoldSet
 from workspace.fields import CanonicalJSON
 from workspace.models import Project, User
+
+if TYPE_CHECKING:
+    from evaluation.plan import Plan
 
 
 class PlanVersion(models.Model):
@@ -25,7 +28,9 @@ class PlanVersion(models.Model):
         ]
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> "Plan":
+        from evaluation.plan import Plan  # Every command loads the models, and few need NumPy.
+
         return Plan.model_validate(self.document)
 
     @property
