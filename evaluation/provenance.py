@@ -1,4 +1,4 @@
-"""Where a candidate came from, and what a plan requires before it may be signed off to ship."""
+"""Where a candidate came from, and what a plan requires before a decision on it may be signed."""
 
 import hashlib
 import json

@@ -7,6 +7,7 @@ from django.db.models import Min, OuterRef, QuerySet, Subquery
 
 from evaluation.models import DecisionRecord, Run
 from evaluation.queries.history import earlier_test_runs
+from evaluation.queries.provenance import provenance_of
 from evaluation.queries.top_ups import newer_gold_set, top_up_since
 from evaluation.record.content import Reading, content_digest
 from evaluation.record.sections import Subject
@@ -27,7 +28,8 @@ class Draft:
     @property
     def seal(self) -> str:
         """Changes when there is something new that the lead must have read before signing."""
-        return content_digest({"doubts": self.doubts, "supersedes": self.supersedes})
+        stated = list(map(list, self.subject.provenance.entries))
+        return content_digest({"doubts": self.doubts, "supersedes": self.supersedes, "provenance": stated})
 
 
 def draft_of(run: Run) -> Draft:
@@ -43,6 +45,7 @@ def draft_of(run: Run) -> Draft:
         plan_title=run.plan.title,
         card=run.gold_set.card.card,
         plan=run.plan.plan,
+        provenance=provenance_of(run),
         attempts=[[str(t.number), str(t.attempt), t.candidate.name, t.gold_set.name, t.verdict] for t in tests],
     )
     latest = run.records.order_by("number").values_list("number", flat=True).last()

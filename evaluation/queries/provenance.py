@@ -3,15 +3,15 @@
 from evaluation.models import Run
 from evaluation.models.provenance import GivenProvenance
 from evaluation.provenance import Provenance
-from evaluation.record.provenance import Origin
+from evaluation.record.provenance import RunProvenance
 from workspace.fields import canonical
 
 
-def origin_of(run: Run) -> Origin:
+def provenance_of(run: Run) -> RunProvenance:
     stored = GivenProvenance.objects.filter(candidate=run.candidate_id).select_related("user").first()
     given = Provenance.model_validate(stored.document if stored else {})
     given_by = stored.user.username if stored and stored.user else "the goldgate command"
-    return Origin(run.plan.plan, given, given_by, _known(run))
+    return RunProvenance(run.plan.plan, given, given_by, _known(run))
 
 
 def _known(run: Run) -> dict[str, tuple[str, str]]:

@@ -1,6 +1,7 @@
 """What a signed record holds. The page and every download are made from this and add no content of their own."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -22,6 +23,7 @@ class Signature:
     at: datetime
     doubts: list[str]
     supersedes: int | None
+    ticked: Collection[str]  # of the plan's manual checks
 
 
 def is_override(ships: bool, verdict: str) -> bool:
@@ -56,7 +58,9 @@ def record_content(subject: Subject, scorecard: Json, signature: Signature) -> J
         "gold_set": subject.gold_set,
         "digests": scorecard["digests"],
         "criteria": scorecard["criteria"],
-        "sections": [*doubts, *sections(subject, scorecard)],
+        "provenance": [entry._asdict() for entry in subject.provenance.entries],
+        "checklist": [{"check": check, "ticked": check in signature.ticked} for check in subject.plan.checklist],
+        "sections": [*doubts, *sections(subject, scorecard, signature.ticked)],
     }
 
 

@@ -12,13 +12,17 @@ _LONGEST_QUOTED = 80
 
 
 class Entry(NamedTuple):
-    title: str
+    name: str
     value: str  # empty if it is required and missing
     source: str
 
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
+
 
 @dataclass(frozen=True)
-class Origin:
+class RunProvenance:
     required: Requirements
     given: Provenance
     given_by: str
@@ -27,7 +31,13 @@ class Origin:
     @property
     def missing(self) -> list[str]:
         have = self.given.as_data().keys() | self.known.keys()
-        return [TITLES[name].lower() for name in self.required.provenance if name not in have]
+        return [name for name in self.required.provenance if name not in have]
+
+    @property
+    def obstacle(self) -> str:
+        """Why no decision can be signed yet, if none can."""
+        missing = ", ".join(TITLES[name].lower() for name in self.missing)
+        return missing and f"No decision can be signed until the plan's required provenance is stated: {missing}."
 
     @property
     def entries(self) -> list[Entry]:
@@ -37,8 +47,8 @@ class Origin:
             sources = dict([self.known[name]] if name in self.known else [])
             if name in given and given[name].removeprefix("sha256:") not in sources:
                 sources[given[name]] = f"Stated, last by {self.given_by}"
-            own = [Entry(TITLES[name], _shown(name, value), source) for value, source in sources.items()]
-            found += own or [Entry(TITLES[name], "", "Required by the plan")]
+            own = [Entry(name, _shown(name, value), source) for value, source in sources.items()]
+            found += own or [Entry(name, "", "Required by the plan")]
         return found
 
     def sections(self, ticked: Collection[str] | None) -> Iterator[Json]:

@@ -1,10 +1,11 @@
 """A test run in words and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from evaluation.plan import LEAST_COST, Plan
 from evaluation.record.parts import Json, section
+from evaluation.record.provenance import RunProvenance
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.wording import ENDS, cutoff, level, rounded, target, written_ends
 from labeling.card import Card, Question
@@ -25,10 +26,11 @@ class Subject:
     plan_title: str
     card: Card
     plan: Plan
+    provenance: RunProvenance
     attempts: list[list[str]]  # each test run on these tickets: number, attempt, candidate, gold set, verdict
 
 
-def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
+def sections(subject: Subject, scorecard: Json, ticked: Collection[str] | None = None) -> Iterator[Json]:
     card, digests, confidence = subject.card, scorecard["digests"], level(scorecard["confidence_level"])
     yield section(
         "Summary",
@@ -55,6 +57,7 @@ def sections(subject: Subject, scorecard: Json) -> Iterator[Json]:
         suffix = f": {question.key}" if card.questions[1:] else ""
         yield _results(f"Results and baselines{suffix}", subject, scorecard, found)
         yield _costs(f"Costs{suffix}", subject.plan, question, found)
+    yield from subject.provenance.sections(ticked)
     yield section(
         "Attempts",
         head=["Run", "Attempt", "Candidate", "Gold set", "Verdict"],

@@ -38,6 +38,12 @@ _FORMATS: dict[str, tuple[str, Callable[[Reading], str | bytes]]] = {
 
 
 class SignForm(Form):
+    ticked = forms.MultipleChoiceField(
+        label="Manual checks",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick those that were made and passed. Shipping needs them all.",
+    )
     decision = forms.ChoiceField(widget=forms.RadioSelect)
     reason = forms.CharField(required=False, max_length=LONGEST_REASON, widget=forms.Textarea({"rows": 3}))
 
@@ -47,14 +53,18 @@ def sign(request: ProjectRequest, number: int) -> HttpResponse:
     run: Run = one(runs_in_full(request.project), number=number)
     draft, form, overriding = draft_of(run), SignForm(*posted(request)), is_override(True, run.verdict)
     form.choices("decision", [("ship", "Ship, as an override" if overriding else "Ship"), ("hold", "Do not ship")])
+    checks = {str(position): check for position, check in enumerate(run.plan.plan.checklist)}
+    form.choices("ticked", checks)
+    if not checks:
+        del form.fields["ticked"]
     needed = "An override needs one." if overriding else "Optional."
     form.fields["reason"].help_text = f"{needed} It stands at the top of the record, for engineers and viewers too."
 
     def act(data: dict[str, Any]) -> HttpResponse:
         ships, seal = data["decision"] == "ship", request.POST.get("seal", "")
-        return go(
-            request, "record", sign_record(request.user, run, ships=ships, reason=data["reason"], seal=seal).number
-        )
+        ticked = [checks[position] for position in data.get("ticked", ())]
+        signed = sign_record(request.user, run, ships=ships, reason=data["reason"], seal=seal, ticked=ticked)
+        return go(request, "record", signed.number)
 
     context = {"run": run, "draft": draft, "form": form, "sections": sections(draft.subject, run.scorecard)}
     return form.submit(act) or render(request, "evaluation/record/sign.html", context)

@@ -1,3 +1,3 @@
 from tests.support.audiences import LEAD, READERS
 
-ROUTES = {READERS: "records record record_file", LEAD: "sign_record"}
+ROUTES = {READERS: "records record record_file provenance", LEAD: "sign_record"}
