@@ -6,7 +6,7 @@ from goldgate.overview import overview
 from labeling.api import urls as labeling_api
 from labeling.web import urls as labeling
 from workspace.api import urls as workspace_api
-from workspace.api.errors import server_error, unknown_address
+from workspace.api.errors import unknown_address
 from workspace.web import errors
 from workspace.web import urls as workspace
 
@@ -22,4 +22,4 @@ urlpatterns = [
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
-handler500 = server_error
+handler500 = errors.server_error

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.views import defaults
+from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import APIException
 from rest_framework.views import exception_handler
@@ -42,7 +42,9 @@ def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | 
         return JsonResponse(error.as_json(), status=error.status)
     response = exception_handler(error, context)
     if response is not None and isinstance(error, APIException):
-        response.data = _shaped(error.default_code, str(error.detail))
+        refusal = Refusal(str(error.detail))
+        refusal.code = error.default_code
+        response.data = refusal.as_json()
     return response
 
 
@@ -50,17 +52,5 @@ def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | 
 @login_not_required
 def unknown_address(request: HttpRequest, rest: str) -> HttpResponse:
     """Django would redirect to the address with a slash, and clients follow that by turning a POST into a GET."""
-    hint = "" if rest.endswith("/") else " Every address ends with a slash."
-    raise NotFound(f"There is nothing at this address.{hint}")
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    if not request.path_info.startswith("/api/"):
-        return defaults.server_error(request)
-    return JsonResponse(_shaped("server_error", "Goldgate met an error. The server's log has its cause."), status=500)
-
-
-def _shaped(code: str, message: str) -> dict[str, Any]:
-    refusal = Refusal(message)
-    refusal.code = code
-    return refusal.as_json()
+    hint = f"See {reverse('api_docs')}" if rest.endswith("/") else "Every address ends with a slash."
+    raise NotFound(f"There is nothing at this address. {hint}")
