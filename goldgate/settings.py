@@ -91,6 +91,7 @@ JOB_BODIES = {
     "export_table": "labeling.actions.table_exports.export_table",
     "import_gold_set": "labeling.actions.gold_import.import_gold_set",
     "erase": "labeling.actions.erasure.erase_tickets",
+    "store_predictions": "evaluation.actions.pool_predictions.store_predictions",
 }
 AFTER_ERASURE = "evaluation.actions.erasure.after_erasure"
 AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"

@@ -38,6 +38,7 @@ class Job(models.Model):
         EXPORT_TABLE = "export_table", "Export a table"
         IMPORT_GOLD_SET = "import_gold_set", "Import a gold set"
         ERASE = "erase", "Erase tickets"
+        STORE_PREDICTIONS = "store_predictions", "Store predictions for the pool"
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -16,6 +16,10 @@ _SET_THE_URL = "The operator sets GOLDGATE_URL to the address that people open."
 _RETRY_SECONDS = 5
 
 
+class _Crash(Refusal):
+    code = "server_error"
+
+
 def _in_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
 
@@ -63,7 +67,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if cause := outage(sys.exception()):
         return _unavailable(request, cause)
     if _in_api(request):
-        return JsonResponse(Refusal("The server could not finish this request.").as_json(), status=500)
+        return JsonResponse(_Crash("Goldgate met an error. The server's log has its place.").as_json(), status=500)
     return HttpResponse(render_to_string("500.html"), status=500)
 
 

@@ -13,6 +13,7 @@ from workspace.access import SUBMITTERS
 from workspace.errors import Conflict, Refusal
 from workspace.jobs.cancelling import cancel_job
 from workspace.jobs.queue import a_worker_is_alive
+from workspace.jobs.watching import own_jobs
 from workspace.models import Job
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
@@ -24,6 +25,7 @@ _MADE: dict[str, tuple[str, str]] = {
     Job.Kind.RESCORE: ("history", "version"),
     Job.Kind.IMPORT_GOLD_SET: ("gold_set", "version"),
     Job.Kind.ERASE: ("erasure", "erasure"),
+    Job.Kind.STORE_PREDICTIONS: ("pool_predictions", "candidate"),
 }
 _ASKED_ON: dict[str, str] = {
     Job.Kind.IMPORT_TICKETS: "import_tickets",
@@ -36,6 +38,7 @@ _ASKED_ON: dict[str, str] = {
     Job.Kind.EXPORT_TABLE: "downloads",
     Job.Kind.IMPORT_GOLD_SET: "import_gold_set",
     Job.Kind.ERASE: "erasures",
+    Job.Kind.STORE_PREDICTIONS: "designs",
 }
 
 
@@ -68,8 +71,7 @@ def cancel(request: ProjectRequest, number: int) -> HttpResponse:
 
 
 def _own_job(request: ProjectRequest, number: int) -> Job:
-    """A refusal can quote the file, so only whoever sent the file sees it."""
-    found: Job = one(request.project.jobs.all(), pk=number, user=request.user)
+    found: Job = one(own_jobs(request.user, request.project), pk=number)
     return found
 
 
