@@ -6,4 +6,4 @@ const followScheme = () => document.documentElement.classList.toggle("dark-mode"
 
 dark.addEventListener("change", followScheme);
 followScheme();
-SwaggerUIBundle({ domNode: reference, url: reference.dataset.schema, deepLinking: true, defaultModelsExpandDepth: -1 });
+SwaggerUIBundle({ domNode: reference, url: reference.dataset.schema, defaultModelsExpandDepth: -1 });

@@ -1,7 +1,7 @@
 """The schema and the page that shows it. They hold nobody's data, so they need no sign-in."""
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import get_script_prefix, path
 from rest_framework.request import Request
 
@@ -24,7 +24,7 @@ class Schema(_Public):
 
 class Docs(_Public):
     def get(self, request: Request) -> HttpResponse:
-        return render(None, "workspace/api_docs.html")
+        return HttpResponse(render_to_string("workspace/api_docs.html"))
 
 
 routes = [path("schema/", Schema.as_view(), name="api_schema"), path("docs/", Docs.as_view(), name="api_docs")]

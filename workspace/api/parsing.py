@@ -7,6 +7,7 @@ from typing import IO, Annotated, Any, TypeVar, get_origin
 import pydantic
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
+from pydantic_core import ErrorDetails
 from rest_framework.parsers import BaseParser, JSONParser
 
 from workspace.errors import Invalid, Problem
@@ -27,9 +28,15 @@ def _uploaded(value: Any) -> Upload:
     return value.name or "", value
 
 
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("It holds a NUL character.")
+    return text
+
+
 # PostgreSQL takes no NUL, and no number beyond its columns.
-Text = Annotated[str, pydantic.Field(pattern=r"^[^\x00]*$", max_length=4000)]
-Number = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
+Text = Annotated[str, pydantic.Field(max_length=4000), pydantic.AfterValidator(_without_nul)]
+Number = Annotated[int, pydantic.Field(ge=0, lt=2**31, examples=[1])]
 File = Annotated[
     Upload,
     pydantic.PlainValidator(_uploaded),
@@ -72,9 +79,12 @@ def parsed(shape: type[T], data: Any) -> T:
     try:
         value: T = adapter(shape).validate_python(data)  # type: ignore[arg-type]
     except pydantic.ValidationError as error:
-        problems = (Problem(f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}") for e in error.errors())
-        raise Invalid("The request is not valid.", problems) from None
+        raise Invalid("The request is not valid.", map(_problem, error.errors())) from None
     return value
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    return Problem(f"{'.'.join(map(str, error['loc'])) or 'body'}: {error['msg'].removeprefix('Value error, ')}")
 
 
 def parsed_fields(shape: type[Given], fields: object) -> Given:
