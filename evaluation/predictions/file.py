@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evaluation.predictions.entries import LATENCY, UNREADABLE, Entries
 from evaluation.predictions.layout import Layout, expected_headers, find_layout
+from evaluation.predictions.probabilities import check_probability_labels
 from evaluation.predictions.stored import Predictions
 from labeling.card import Card, spelling
 from labeling.files.questions import QUESTION_HEADER, question_cells
@@ -39,8 +40,10 @@ def read_predictions(data: bytes, filename: str, card: Card) -> Predictions:
 
     used = {table.find(ID_HEADERS), table.find([QUESTION_HEADER]) if asked else None}
     used.update(header for layout in layouts.values() for header in (layout.label, *layout.numbers.values()))
-    if unused := [quoted(header) for header in table.columns if header not in used]:
-        table.notes.append(f"These columns were not read: {', '.join(unused[:30])}.")
+    unused = [header for header in table.columns if header not in used]
+    check_probability_labels(unused, questions, card)
+    if unused:
+        table.notes.append(f"These columns were not read: {', '.join(map(quoted, unused[:30]))}.")
     return Predictions(questions, len(keys), table.notes)
 
 

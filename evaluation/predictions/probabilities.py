@@ -1,15 +1,37 @@
 """The probabilities that a candidate gave to one question's labels."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.predictions.entries import PROBABILITY, UNREADABLE, Entries
 from evaluation.scoring.inputs import NO_LABEL
-from labeling.card import OUT_OF_SCOPE, Question
-from workspace.tables.faults import Faults
+from labeling.card import OUT_OF_SCOPE, Card, Question, spelling
+from workspace.errors import Invalid, Problem
+from workspace.tables.faults import Faults, quoted
 
 # The least allows for a softmax in half precision. The most keeps many labels from excusing any sum.
 _LEAST_SLACK, _MOST_SLACK = 0.005, 0.1
+
+
+def check_probability_labels(unread: Iterable[str], questions: Mapping[str, Entries], card: Card) -> None:
+    """A model with other classes than the card's labels was trained for another task."""
+    problems = [
+        Problem(f"The column {quoted(header)} names no label on the card. Rename or remove it.")
+        for header in unread
+        if spelling(header).startswith((PROBABILITY, "probabilities."))
+    ]
+    for question in card.questions:
+        numbers = entries.numbers if (entries := questions.get(spelling(question.key))) else {}
+        if any(name.startswith(PROBABILITY) and not np.isnan(values).all() for name, values in numbers.items()):
+            problems += [
+                Problem(f"No column gives {quoted(key)} of {quoted(question.key)}. If it is never predicted, give 0.")
+                for key in question.label_keys
+                if PROBABILITY + key not in numbers
+            ]
+    if problems:
+        raise Invalid("The labels of the probabilities do not match the card.", problems)
 
 
 class Probabilities:

@@ -38,7 +38,7 @@ def test_answers_follow_the_order_of_the_tickets():
 
 
 def test_probabilities_are_in_the_cards_order_with_out_of_scope_last():
-    found = answers("id,label,p_out_of_scope,p_outage,p_billing\n1,outage,0.1,0.6,0.3\n2,billing,,,", "21")
+    found = answers("id,label,p_out_of_scope,p_outage,p_billing,p_none\n1,outage,0.1,0.6,0.3,\n2,billing,,,,", "21")
     assert_array_equal(found.probabilities["queue"], [[nan] * 4, [0.3, 0.6, 0, 0.1]])
 
 
@@ -79,7 +79,7 @@ def test_faults_in_rows_for_other_tickets_are_ignored_and_counted():
     [
         ("id,label\n2,billing\n1", "cut short"),
         ('{"id": 2, "label": "billing"}\n{"id": 1}', "has no “label”"),
-        ('{"id": 2, "p_billing": 1}\n{"id": 1}', "all empty"),
+        ('{"id": 2, "p_billing": 1, "p_outage": 0, "p_None": 0}\n{"id": 1}', "all empty"),
         ('{"id": 1, "label": NaN}', "“NaN” is not a label"),
     ],
 )
@@ -124,14 +124,27 @@ def test_the_files_other_numbers_tell_a_thousands_mark_from_a_decimal_one(rows, 
 
 
 def test_with_only_probabilities_the_highest_answers():
-    found = answers("id,p_outage,p_Billing,p_abstain\n1,.7,.2,.1\n2,.5,.5,\n3,.1,.3,.6", "123")
+    found = answers("id,p_outage,p_Billing,p_abstain,p_None\n1,.7,.2,.1,\n2,.5,.5,,\n3,.1,.3,.6,", "123")
     assert found.labels["queue"].tolist() == [1, 0, NO_LABEL]
     assert found.confidence["queue"].tolist() == [0.7, 0.5, 0.6]
 
 
 def test_a_given_label_takes_its_own_probability_as_confidence():
-    found = answers("id,label,p_billing,p_outage\n1,outage,.7,.3\n2,,.5,.5\n3,None,.5,.5", "123")
+    found = answers("id,label,p_billing,p_outage,p_None\n1,outage,.7,.3,0\n2,,.5,.5,0\n3,None,.5,.5,", "123")
     assert_array_equal(found.confidence["queue"], [0.3, nan, 0])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id,p_billing,p_outage,p_None,p_sales\n1,.5,.5,0,0", "“p_sales” names no label"),
+        ("id,label,p_0,p_1,p_2\n1,billing,.5,.5,0", "“p_0” names no label"),
+        ("id,p_billing,p_outage\n1,.5,.5", "No column gives “None”"),
+        ('{"id": 1, "label": "billing", "probabilities": {"sales": 1}}', "“probabilities.sales” names no label"),
+    ],
+)
+def test_probabilities_for_other_labels_than_the_cards_are_refused(content, cause):
+    assert cause in problems(content)[0]
 
 
 def test_probabilities_must_sum_to_one_within_rounding():
@@ -147,7 +160,7 @@ def test_probabilities_must_sum_to_one_within_rounding():
     [
         "id,question,label,confidence,latency_ms\n1,queue,outage,.8,40\n1,urgency,-1,.6,90",
         "id,queue,queue_confidence,urgency,urgency_confidence,latency_ms\n1,outage,.8,-1,.6,90",
-        "id,p_queue_billing,p_queue_outage,p_urgency_1,p_urgency_-1,latency_ms\n1,.2,.8,.4,.6,90",
+        "id,p_queue_billing,p_queue_outage,p_queue_None,p_urgency_1,p_urgency_-1,latency_ms\n1,.2,.8,0,.4,.6,90",
         '{"id": 1, "labels": {"queue": "outage", "urgency": -1}, "confidence": {"queue": 0.8, "urgency": 0.6},'
         ' "latency_ms": 90}',
     ],
@@ -179,11 +192,11 @@ def test_the_digest_covers_the_predictions_and_not_how_they_were_saved():
 
 
 def test_other_columns_are_named_in_a_note_and_never_stored():
-    predictions = read_predictions(b"id,label,text,p_secret\n1,billing,secret,secret", "file.csv", ONE)
+    predictions = read_predictions(b"id,label,text,note\n1,billing,secret,secret", "file.csv", ONE)
     stored = zlib.decompress(predictions.to_bytes().partition(b"\n")[2])
     assert b"billing" in stored
     assert b"secret" not in stored
-    assert predictions.notes == ["These columns were not read: “text”, “p_secret”."]
+    assert predictions.notes == ["These columns were not read: “text”, “note”."]
 
 
 def test_bytes_of_another_version_are_refused():

@@ -70,7 +70,7 @@ def test_a_late_baseline_is_judged_with_the_wider_interval_of_its_attempt(team):
 
 def test_another_fallback_or_answering_by_cost_uses_an_attempt(team):
     gold, costs = frozen(team, LABELS), {"abstain": 1, "wrong": 5}
-    rows = [row | {"p_billing": 1, "latency_ms": row["id"]} for row in ROWS]
+    rows = [row | {"p_billing": 1, "p_outage": 0, "p_security": 0, "latency_ms": row["id"]} for row in ROWS]
     changes = [{}, {"deadline_ms": 99}, {"threshold": "least_cost"}, {"deadline_ms": 15}]
     changes.append({"deadline_ms": 15, "fallback": "Keyword rules"})
     plans = [floor(0.5, costs=costs, baselines=[rules("ticket")], **change) for change in changes]

@@ -45,7 +45,13 @@ def test_a_rule_that_picks_out_one_test_ticket_does_not_tell_an_engineer_its_lab
 def test_every_count_opens_that_many_tickets_with_a_fallback_and_answers_by_cost(team):
     # The last 20 are called billing with a 40% chance of an outage, whose dear miss makes outage the cheaper answer.
     rows = [
-        row | {"latency_ms": 900 if row["id"] % 5 == 0 else 10, "p_billing": 1 - chance, "p_outage": chance}
+        row
+        | {
+            "latency_ms": 900 if row["id"] % 5 == 0 else 10,
+            "p_security": 0,
+            "p_billing": 1 - chance,
+            "p_outage": chance,
+        }
         for row, chance in zip(predicted(["billing"] * 60), [0] * 40 + [0.4] * 20, strict=True)
     ]
     costs = {"abstain": 3, "wrong": 2, "rules": [{"truth": "outage", "cost": 50}]}
