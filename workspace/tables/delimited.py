@@ -4,13 +4,15 @@ import csv
 import io
 from collections.abc import Iterator
 from itertools import count, islice
+from typing import TextIO
 
 from workspace.tables.cleaning import Cleaner
 from workspace.tables.faults import Faults
 from workspace.tables.formulas import unguard
 from workspace.tables.grid import Grid, from_grid
 from workspace.tables.headers import HEADER_SEARCH_ROWS, Expected
-from workspace.tables.limits import MAX_FILE_BYTES
+from workspace.tables.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROW_CHARACTERS, check_shape, row_too_long
+from workspace.tables.source import Source
 from workspace.tables.table import Table
 
 _SEPARATORS = ",;\t|"
@@ -21,11 +23,14 @@ _BLOCK_CHARACTERS = 1 << 16
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def read_delimited(text: str, filename: str, expected: Expected) -> Table:
+def read_delimited(text: TextIO, source: Source) -> Table:
     cleaner, faults = Cleaner(), Faults()
-    separator, padded = _dialect(Cleaner().clean(text[:_START_CHARACTERS]), expected)
-    grid = _rows(map(cleaner.clean, _blocks(text)), separator, padded, faults)
-    table = from_grid(grid, filename, expected, faults)
+    separator, padded = _dialect(Cleaner().clean(text.read(_START_CHARACTERS)), source.expected)
+    text.seek(0)
+    # Some whole lines at a time, so that cleaning and parsing make no copies of the whole file.
+    blocks = iter(lambda: text.read(_BLOCK_CHARACTERS) + text.readline(MAX_ROW_CHARACTERS), "")
+    grid = _rows(map(cleaner.clean, blocks), separator, padded, faults, source.filename)
+    table = from_grid(grid, source.filename, source.expected, faults)
     table.columns = dict(zip(unguard(list(table.columns)), map(unguard, table.columns.values()), strict=True))
     table.notes += cleaner.notes()
     return table
@@ -47,21 +52,17 @@ def _dialect(start: str, expected: Expected) -> tuple[str, bool]:
     return separator, all(name.startswith(" ") for name in header[1:])
 
 
-def _blocks(text: str) -> Iterator[str]:
-    """Some whole lines at a time, so that cleaning and parsing make no copies of the whole file."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        yield text[start:end]
-        start = end
-
-
-def _rows(blocks: Iterator[str], separator: str, padded: bool, faults: Faults) -> Grid:
-    latest = ""
+def _rows(blocks: Iterator[str], separator: str, padded: bool, faults: Faults, filename: str) -> Grid:
+    latest, row = "", 0
 
     def lines() -> Iterator[str]:
         nonlocal latest
+        open_row, length = 0, 0
         for block in blocks:
+            open_row, length = row, len(block) + (length if row == open_row else 0)
+            if length >= MAX_ROW_CHARACTERS + _BLOCK_CHARACTERS:
+                cause = f"A quote that opens in row {row} may never be closed." if length > len(block) else ""
+                raise row_too_long(filename, cause)
             for latest in io.StringIO(block):  # noqa: UP028
                 yield latest
 
@@ -69,14 +70,18 @@ def _rows(blocks: Iterator[str], separator: str, padded: bool, faults: Faults) -
     for row in count(1):
         line = reader.line_num + 1
         try:
-            yield row, next(reader)
+            cells = next(reader)
+            if len(cells) > MAX_COLUMNS:
+                check_shape(0, len(cells), filename)
+            yield row, cells
         except StopIteration:
             return
         except csv.Error as error:
             where = "" if line == row else f" (line {line} in a text editor)"
             if reader.line_num > line or "end of data" in str(error):
                 faults.add(row, f"A quote opens in this row{where} and is never closed.")
-                return  # Where the later rows begin can no longer be known.
+                faults.rest_unread = True
+                return
             if separator in ("\t", _ONE_COLUMN):
                 # Such files are often written with no quoting, so a text may simply begin with a quotation.
                 yield row, latest.removesuffix("\n").split(separator)

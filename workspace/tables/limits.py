@@ -6,9 +6,14 @@ MAX_FILE_BYTES = 512 * 1024 * 1024
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 100_000_000
+MAX_ROW_CHARACTERS = 10_000_000
 MAX_NESTING = 20
 MAX_ID_CHARACTERS = 255
 MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
+
+
+def row_too_long(filename: str, cause: str = "") -> Invalid:
+    return Invalid(f"{filename} has a row of more than {MAX_ROW_CHARACTERS:,} characters. {cause}".strip())
 
 
 def check_shape(rows: int, columns: int, filename: str) -> None:

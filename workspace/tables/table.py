@@ -32,6 +32,21 @@ class Table:
     faults: Faults  # starts with the rows that could not be read, which are in neither field above
     notes: list[str]
 
+    def __post_init__(self) -> None:
+        self.size = len(self.rows) + len(self.faults.rows)  # the rows of the file, read or not
+
+    def drop_last_row(self) -> None:
+        last = max(self.faults.rows.union(self.rows[-1:]), default=0)
+        if last in self.faults.rows:
+            self.faults.rows.remove(last)
+            self.faults.problems = [problem for problem in self.faults.problems if problem.row != last]
+            self.faults.rest_unread = False
+        elif self.rows:
+            self.rows.pop()
+            for column in self.columns.values():
+                column.pop()
+        self.size -= bool(last)
+
     def find(self, names: Iterable[str]) -> str | None:
         """The header of the first of these columns that the file has."""
         headings = [(heading(header), header) for header in self.columns]
