@@ -4,51 +4,62 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
-from labeling.files.tickets import ColumnChoice, TicketFile, TicketRow, read_tickets
+from labeling.actions.import_drafts import request_import
+from labeling.actions.import_leftovers import discard_staged_tickets
+from labeling.actions.import_steps import ERASED, allow_bad_rows, drop_draft, finish_import, reading, uploaded
+from labeling.files.tickets import ColumnChoice, TicketFile, TicketRow, ticket_table, tickets_in
 from labeling.models import Ticket
+from labeling.models.imports import ImportDraft
+from labeling.queries.erased import erasure_check
+from labeling.queries.imports import choice_of
 from labeling.texts import fingerprint
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, writing
-from workspace.errors import Conflict, Invalid, Problem
+from workspace.errors import Invalid
 from workspace.fields import canonical
 from workspace.jobs.claim import Claim
-from workspace.jobs.queue import Upload, request_job
+from workspace.jobs.queue import Upload
 from workspace.models import Job, Project
+from workspace.tables.faults import quoted
 from workspace.text import counted
 
 _COLUMNS = ("project_id", "job_id", "key", "subject", "text", "fingerprint", "body_fingerprint", "created", "columns")
 
 
-def request_ticket_import(actor: Actor, project: Project, upload: Upload, choice: ColumnChoice) -> Job:
-    return request_job(actor, project, LEADS, Job.Kind.IMPORT_TICKETS, asdict(choice), upload)
+def request_ticket_import(
+    actor: Actor, project: Project, upload: Upload | ImportDraft, choice: ColumnChoice, skip_bad_rows: bool = False
+) -> Job:
+    params = asdict(choice) | {"skip_bad_rows": skip_bad_rows}
+    return request_import(actor, project, Job.Kind.IMPORT_TICKETS, params, upload)
 
 
 def import_tickets(claim: Claim) -> None:
     project = claim.project
-    choice = ColumnChoice(**claim.params)
+    choice = choice_of(claim.job, ColumnChoice)
+    table = ticket_table(*uploaded(claim), choice, progress=reading(claim))
+    claim.report("Checking the rows", 20)
     known = [*choice.slices, *project.columns.values_list("name", flat=True)]
-    file = _spelled_like(known, read_tickets(*claim.upload(), choice))
-    _check_slices(file.slices)
-    claim.report("Comparing with stored tickets", 20)
-    new, additions = _compare(project, file)
+    file = _spelled_like(known, tickets_in(table, choice))
+    _check_slices(file.found.slices)
+    claim.report("Comparing with stored tickets", 25)
+    new, present, additions = _compare(claim, file)
     with claim.step():
-        staged = "SELECT id FROM workspace_job WHERE project_id = %s AND state <> 'done'"
-        sql.run(f"DELETE FROM labeling_ticket WHERE project_id = %s AND job_id IN ({staged})", project.pk, project.pk)
+        discard_staged_tickets(project)
     claim.stage(Ticket, _COLUMNS, (_stored(claim, row) for row in new), len(new))
     with claim.finishing(LEADS):
         for pk, columns in additions:
             sql.run("UPDATE labeling_ticket SET columns = %s WHERE id = %s", canonical(columns), pk)
         for name in file.columns:
             project.columns.get_or_create(name=name)
-        project.columns.filter(name__in=file.slices).update(sliced=True)
-        present = len(file.rows) - len(new)
-        notes = list(file.notes)
+        project.columns.filter(name__in=file.found.slices).update(sliced=True)
         if present:
-            notes.append(f"{present:,} already present.")
+            table.notes.append(f"{present:,} already present.")
+        if file.repeats:
+            table.notes.append(f"{counted(file.repeats, 'row')} repeated within the file.")
         if additions:
-            notes.append(f"{counted(len(additions), 'stored ticket')} gained columns.")
-        counts = {"imported": len(new), "skipped": present + file.repeats, "rejected": 0}
-        claim.finish("imported tickets", counts | {"notes": notes})
+            table.notes.append(f"{counted(len(additions), 'stored ticket')} gained columns.")
+        finish_import(claim, "imported tickets", table, len(new), present + file.repeats)
+    drop_draft(claim)
 
 
 def _spelled_like(known: list[str], file: TicketFile) -> TicketFile:
@@ -58,7 +69,8 @@ def _spelled_like(known: list[str], file: TicketFile) -> TicketFile:
     if list(names.values()) == file.columns or len(set(names.values())) < len(names):
         return file
     rows = [row._replace(columns={names[name]: value for name, value in row.columns.items()}) for row in file.rows]
-    return replace(file, rows=rows, columns=list(names.values()), slices=[names[name] for name in file.slices])
+    found = replace(file.found, slices=[names[name] for name in file.found.slices])
+    return replace(file, rows=rows, columns=list(names.values()), found=found)
 
 
 def _stored(claim: Claim, row: TicketRow) -> tuple[Any, ...]:
@@ -67,20 +79,27 @@ def _stored(claim: Claim, row: TicketRow) -> tuple[Any, ...]:
     return (claim.project.pk, claim.job.pk, row.key, *text, created, canonical(row.columns))
 
 
-def _compare(project: Project, file: TicketFile) -> tuple[list[TicketRow], list[tuple[int, dict[str, str]]]]:
-    """The rows that are new, and the stored tickets that gain columns. Stored values never change."""
-    new = {row.key: row for row in file.rows}
-    additions, problems = [], []
-    for pk, key, subject, text, columns in _stored_among(project, new):
+def _compare(claim: Claim, file: TicketFile) -> tuple[list[TicketRow], int, list[tuple[int, dict[str, str]]]]:
+    """The new rows, how many are present, and the stored tickets that gain columns. Stored values never change."""
+    faults, was_erased = file.table.faults, erasure_check(claim.project)
+    new = {}
+    for row in file.rows:
+        if was_erased(row.key, row.subject, row.text):
+            faults.add(row.row, ERASED)
+        else:
+            new[row.key] = row
+    sound = not faults.rows
+    present, additions = 0, []
+    for pk, key, subject, text, columns in _stored_among(claim.project, new):
         row = new.pop(key)
         if (row.subject, row.text) != (subject, text):
-            problems.append(Problem(f"Ticket “{key}” is already stored with another text.", row.row))
-        elif not row.columns.keys() <= columns.keys():
+            faults.add(row.row, f"Ticket {quoted(key)} is already stored with another text.")
+            continue
+        present += 1
+        if not row.columns.keys() <= columns.keys():
             additions.append((pk, row.columns | columns))
-    if problems:
-        message = f"{counted(len(problems), 'row')} would change a stored ticket. Give changed tickets new ids."
-        raise Conflict(message, sorted(problems, key=lambda problem: problem.row or 0), rejected=len(problems))
-    return list(new.values()), additions
+    allow_bad_rows(claim, file.table, file.keys, "Stored tickets never change: give these new ids." if sound else "")
+    return list(new.values()), present, additions
 
 
 def _stored_among(project: Project, keys: Collection[str]) -> Iterator[tuple[Any, ...]]:

@@ -28,24 +28,36 @@ def read_dates(cells: Sequence[str], rows: Sequence[int], order: str) -> list[da
         raise Invalid(f"The date order is {DAY_FIRST} or {MONTH_FIRST}, not {quoted(order)}.")
     dates = list(map(_iso, cells))
     others = [index for index, date in enumerate(dates) if date is None and cells[index]]
-    readings = [[_written(cells[index], each) for index in others] for each in ([order] if order else DATE_ORDERS)]
-    best, other = min(readings, key=lambda found: found.count(None)), readings[-1]
-    if None not in other:  # Otherwise the column has settled the order, or has bad rows to mend first.
-        for index, first, second in zip(others, best, other, strict=True):
-            if first != second:
-                raise _ask_order(cells[index], rows[index])
-    for index, date in zip(others, best, strict=True):
+    written = _in_one_order([cells[index] for index in others], [rows[index] for index in others], order)
+    for index, date in zip(others, written, strict=True):
         dates[index] = date
     return dates
 
 
-def _ask_order(cell: str, row: int) -> Invalid:
-    return Invalid(
-        f"The dates fit both {DAY_FIRST} and {MONTH_FIRST}. Choose the date order "
-        f"(--date-order {DAY_FIRST} or --date-order {MONTH_FIRST}).",
-        [Problem(f"{quoted(cell)} can be read in two ways.", row)],
-        ask="date_order",
-    )
+def _in_one_order(cells: list[str], rows: list[int], order: str) -> list[datetime | None]:
+    readings = {each: [_written(cell, each) for cell in cells] for each in DATE_ORDERS}
+    differing = [index for index, (a, b) in enumerate(zip(*readings.values(), strict=True)) if a != b]
+    # The cells that can be read in this order alone.
+    telling = {
+        each: [index for index in differing if readings[other][index] is None]
+        for each, other in (DATE_ORDERS, DATE_ORDERS[::-1])
+    }
+    shown = [each for each in DATE_ORDERS if telling[each]]
+    if order and shown and order not in shown:
+        index = telling[shown[0]][0]
+        raise _ask_order(f"The dates are not {order}", f"{quoted(cells[index])} is {shown[0]}.", rows[index])
+    if not order and len(shown) != 1:
+        fit = "mix" if shown else "fit both"
+        for index in differing:
+            if readings[DAY_FIRST][index] and readings[MONTH_FIRST][index]:
+                cause = f"{quoted(cells[index])} can be read in two ways."
+                raise _ask_order(f"The dates {fit} {DAY_FIRST} and {MONTH_FIRST}", cause, rows[index])
+    return readings[order or max(DATE_ORDERS, key=lambda each: len(telling[each]))]
+
+
+def _ask_order(doubt: str, cause: str, row: int) -> Invalid:
+    options = f"--date-order {DAY_FIRST} or --date-order {MONTH_FIRST}"
+    return Invalid(f"{doubt}. Choose the date order ({options}).", [Problem(cause, row)], ask="date_order")
 
 
 def _iso(cell: str) -> datetime | None:

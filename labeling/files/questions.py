@@ -42,8 +42,13 @@ def unknown_labels(
     messages = []
     for rank, (written, rows) in enumerate(sorted(rows_by_label.items(), key=lambda item: min(item[1]))):
         message = f"{quoted(written)} is not a label of {quoted(question.key)} ({counted(len(rows), 'row')})."
-        if rank < _MAX_SUGGESTIONS:
-            for nearest in difflib.get_close_matches(spelling(written)[:200], known, n=1, cutoff=0.3):
-                message += f" The nearest is {quoted(known[nearest])}."
+        if rank < _MAX_SUGGESTIONS and (nearest := nearest_label(written, known)):
+            message += f" The nearest is {quoted(nearest)}."
         messages.append((rows, message))
     return messages
+
+
+def nearest_label(written: str, known: Mapping[str, str]) -> str:
+    """The key of the label that is spelled most like this, or ""."""
+    close = difflib.get_close_matches(spelling(written)[:200], known, n=1, cutoff=0.3)
+    return known[close[0]] if close else ""

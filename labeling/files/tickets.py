@@ -1,19 +1,23 @@
 """The tickets file."""
 
 import hashlib
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from labeling.files.columns import ColumnChoice, resolve
+from labeling.files.columns import ColumnChoice, name_exported_slices, resolve
 from labeling.files.dates import read_dates
+from labeling.files.other_tools import as_ticket_rows
 from workspace.tables.faults import quoted
-from workspace.tables.read import read_table
+from workspace.tables.read import Progress, read_table
 from workspace.tables.table import Table
 from workspace.text import counted
 
-__all__ = ["ColumnChoice", "TicketFile", "TicketRow", "read_tickets"]
+__all__ = ["ColumnChoice", "TicketFile", "TicketRow", "ticket_table", "tickets_in"]
+
+_LAYOUT_TAG = re.compile(r"<br\s*/?>|</(?:p|div|span|td)>", re.IGNORECASE)
 
 
 class TicketRow(NamedTuple):
@@ -27,43 +31,72 @@ class TicketRow(NamedTuple):
 
 @dataclass(frozen=True)
 class TicketFile:
+    """Every row of the file is counted once: in `rows`, in `repeats` or as a fault."""
+
+    table: Table
+    keys: list[str]
+    found: ColumnChoice
     rows: list[TicketRow]
     columns: list[str]
-    slices: list[str]
     repeats: int
-    notes: list[str]
 
 
-def read_tickets(data: bytes, filename: str, choice: ColumnChoice) -> TicketFile:
-    table = read_table(data, filename, choice.headers())
+def ticket_table(
+    data: bytes, filename: str, choice: ColumnChoice, *, cut: bool = False, progress: Progress | None = None
+) -> Table:
+    table = read_table(data, filename, choice.headers(), cut=cut, reshape=as_ticket_rows, progress=progress)
+    name_exported_slices(table)
+    return table
+
+
+def tickets_in(table: Table, choice: ColumnChoice) -> TicketFile:
+    """Bad rows are left out, and added to the table's faults."""
     found = resolve(choice, table)
+    if not found.text and not found.subject:
+        raise table.lacks("“text” column", "Choose the one that holds the ticket's text (--text).")
     dates = _dates(table, found, guessed=not choice.date)
     if dates is None:
         found = replace(found, date="")
-    if not found.text:
-        table.notes.append(f"Only a subject was found, so {quoted(found.subject)} is each ticket's text.")
-        found = replace(found, text=found.subject, subject="")
 
     size = len(table.rows)
     others = [name for name in table.columns if name not in (found.id, found.subject, found.text, found.date)]
-    subjects = table.trimmed(found.subject) if found.subject else [""] * size
-    texts = table.columns[found.text]
+    subjects = table.trimmed(found.subject) if found.subject and found.text else [""] * size
+    texts = _texts(table, found)
     created = dates or [None] * size
     columns = _other_cells(table, others)
     keys = table.ids(found.id) if found.id else _make_ids(subjects, texts, created, columns)
     rows = list(map(TicketRow._make, zip(table.rows, keys, subjects, texts, created, columns, strict=True)))
 
-    empty = [row.row for row in rows if not row.subject and not row.text.strip()]
+    empty = [row.row for row in rows if not row.subject and (not row.text or row.text.isspace())]
     if not found.id:
-        table.notes.append("No id column was found, so ids were made from each ticket's content.")
+        table.notes.append("With no id column, ids are made from each ticket's content.")
         for row in empty:
             table.faults.add(row, "It has neither an id nor a text.")
     elif empty:
         table.notes.append(f"The text is empty in {counted(len(empty), 'row')}, first in row {empty[0]}.")
-    if len(set(keys)) < size:
-        rows = _drop_repeats(rows, table)
-    table.refuse_bad_rows()
-    return TicketFile(rows, others, list(found.slices), size - len(rows), table.notes)
+    repeated = len(set(keys)) < size
+    if repeated:
+        _find_clashes(rows, table)
+    good = [row for row in rows if row.row not in table.faults.rows] if table.faults.rows else rows
+    kept = _first_of_each(good) if repeated else good
+    return TicketFile(table, keys, found, kept, others, len(good) - len(kept))
+
+
+def _texts(table: Table, found: ColumnChoice) -> list[str]:
+    header = found.text or found.subject
+    if not found.text:
+        table.notes.append(
+            f"Only a subject was found, so {quoted(header)} is each ticket's text. "
+            "Zendesk leaves the body out of its CSV; its JSON export has it."
+        )
+    if found.html:
+        from labeling.files.html_text import html_as_text  # Loading its libraries would slow every other import.
+
+        return html_as_text(table, header)
+    sample = table.columns[header][:200]
+    if 2 * sum(1 for cell in sample if _LAYOUT_TAG.search(cell)) > len(sample):
+        table.notes.append(f"{quoted(header)} looks like HTML. Labelers see its tags unless it is made text (--html).")
+    return table.columns[header]
 
 
 def _dates(table: Table, found: ColumnChoice, guessed: bool) -> list[datetime | None] | None:
@@ -109,10 +142,19 @@ def _make_ids(
     return keys
 
 
-def _drop_repeats(rows: list[TicketRow], table: Table) -> list[TicketRow]:
-    first: dict[str, TicketRow] = {}
+def _find_clashes(rows: list[TicketRow], table: Table) -> None:
+    """Nothing says which of two contents belongs to an id, so neither is a good row."""
+    alike = defaultdict(list)
     for row in rows:
-        earlier = first.setdefault(row.key, row)
-        if row.key and earlier[1:] != row[1:]:
-            table.faults.add(row.row, f"The id {quoted(row.key)} is in row {earlier.row} with other content.")
-    return list(first.values())
+        alike[row.key].append(row)
+    for key, (first, *later) in alike.items():
+        if key and (other := next((row for row in later if row[1:] != first[1:]), None)):
+            table.faults.add_shared(
+                [other.row, *(row.row for row in alike[key] if row is not other)],
+                f"The id {quoted(key)} is in rows {first.row} and {other.row} with different content.",
+            )
+
+
+def _first_of_each(rows: list[TicketRow]) -> list[TicketRow]:
+    first: dict[str, TicketRow] = {}
+    return [row for row in rows if first.setdefault(row.key, row) is row]

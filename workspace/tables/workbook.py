@@ -61,9 +61,7 @@ def opened_workbook(stream: IO[bytes], filename: str) -> Iterator[zipfile.ZipFil
             if unpacked > min(MAX_UNPACKED_BYTES, max(_HARMLESS_BYTES, _MAX_PACKING_RATIO * packed)):
                 raise Invalid(f"{filename} unpacks to {unpacked // 1_000_000:,} MB, which is too much. Use CSV.")
             if len(parts) > _MAX_PARTS or "xl/workbook.xml" not in archive.namelist():
-                raise Invalid(
-                    f"{filename} is not an .xlsx workbook. Unpack a zip; save a spreadsheet as .xlsx or CSV."
-                )
+                raise Invalid(f"{filename} is not an .xlsx workbook. Unpack a zip; save a spreadsheet as .xlsx or CSV.")
             yield archive
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise Invalid(f"{filename} is not a workbook that can be read. Save it as .xlsx or CSV.") from None

@@ -33,7 +33,7 @@ def test_a_changed_text_is_a_conflict_and_changes_nothing(team):
         team.import_tickets([{"id": 9, "text": "New"}, {"id": 1, "text": "Another text"}])
 
     assert [problem.row for problem in refusal.value.problems] == [3]
-    assert refusal.value.facts == {"rejected": 1}
+    assert refusal.value.facts == {"rows": 2, "good": 1, "rejected": 1}
     assert list(team.project.tickets.values_list("key", "text")) == [("1", "Ticket 1")]
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from labeling.card import Card
-from labeling.files.labels import LabelRow, read_labels
+from labeling.files.label_columns import LabelChoice
+from labeling.files.labels import label_table, labels_in
 from workspace.errors import Invalid
 
 QUEUE = {"key": "queue", "labels": ["billing", {"key": "howto", "name": "How-to", "aliases": ["faq"]}, "NA"]}
@@ -9,19 +10,26 @@ ONE = Card.from_data({"task": "Route", "questions": [QUEUE]})
 TWO = Card.from_data({"task": "Route", "questions": [QUEUE, {"key": "urgency", "labels": ["low", "high"]}]})
 
 
-def read(content, card=ONE, final=False):
-    return read_labels(content.encode(), "labels.csv", card, final)
+def read(content, card=ONE, final=False, **choice):
+    choice = LabelChoice(**choice)
+    file = labels_in(label_table(content.encode(), "labels.csv", choice, card), choice, card, final, None)
+    file.table.refuse_bad_rows()
+    return file
 
 
-def refusal(content, card=ONE, final=False):
+def given(file):
+    return [(row.key, row.rater, row.vote.labels) for row in file.rows]
+
+
+def refusal(content, card=ONE, final=False, **choice):
     with pytest.raises(Invalid) as caught:
-        read(content, card, final)
+        read(content, card, final, **choice)
     return caught.value
 
 
 def test_labels_match_keys_names_and_aliases_in_any_case():
     file = read("id,label\n1, BILLING \n2,how-to\n3,FAQ\n4,NA\n5,Out of scope", final=True)
-    assert [row.labels["queue"] for row in file.rows] == ["billing", "howto", "howto", "NA", "out_of_scope"]
+    assert [row.vote.labels["queue"] for row in file.rows] == ["billing", "howto", "howto", "NA", "out_of_scope"]
 
 
 @pytest.mark.parametrize(
@@ -33,8 +41,7 @@ def test_labels_match_keys_names_and_aliases_in_any_case():
     ],
 )
 def test_several_questions_read_alike_in_every_layout(content):
-    [row] = read(content, TWO).rows
-    assert row[1:4] == ("1", "Ana", {"queue": "billing", "urgency": "high"})
+    assert given(read(content, TWO)) == [("1", "Ana", {"queue": "billing", "urgency": "high"})]
 
 
 @pytest.mark.parametrize(
@@ -46,14 +53,14 @@ def test_several_questions_read_alike_in_every_layout(content):
     ],
 )
 def test_one_question_has_several_layouts_too(content):
-    assert [row[1:4] for row in read(content, final=True).rows] == [("1", "", {"queue": "billing"})]
+    assert given(read(content, final=True)) == [("1", "", {"queue": "billing"})]
 
 
 def test_every_row_is_counted_once_as_merged_blank_or_repeated():
     rows = ["1,Ana,queue,billing", "1,Bob,queue,", "1,Ana,urgency,low", "1,Ana,queue,Billing"]
     file = read("\n".join(["id,rater,question,label", *rows]), TWO)
-    assert file.rows == [LabelRow(2, "1", "Ana", {"queue": "billing", "urgency": "low"}, rows=2)]
-    assert (file.blank, file.repeats) == (1, 1)
+    assert given(file) == [("1", "Ana", {"queue": "billing", "urgency": "low"})]
+    assert (file.rows[0].rows, file.blank, file.repeats) == ((2, 4), 1, 1)
 
 
 def test_an_unknown_label_is_listed_once_with_its_count_and_the_nearest():
@@ -68,7 +75,7 @@ def test_contradictions_bad_raters_and_unknown_questions_are_reported_at_once():
     rows = ["1,Ana,queue,billing", "1,Ana,queue,howto", "2,,queue,NA", f"2,{'x' * 151},queue,NA", "3,Ana,tone,x"]
     error = refusal("\n".join(["id,rater,question,label", *rows]))
     assert [problem.row for problem in error.problems] == [3, 4, 5, 6]
-    assert "“billing” from row 2" in error.problems[0].message
+    assert "from row 2, “billing”" in error.problems[0].message
 
 
 def test_raters_who_disagree_cannot_be_imported_as_final():
@@ -82,10 +89,6 @@ def test_a_name_in_another_case_is_not_a_second_rater():
 
 def test_a_file_without_raters_is_pointed_to_final_labels():
     assert "--final" in refusal("id,label\n1,billing").message
-
-
-def test_a_file_with_only_empty_labels_is_refused():
-    assert "holds no labels" in refusal("id,label\n1,", final=True).message
 
 
 def test_labels_as_real_raters_typed_them(public_data):

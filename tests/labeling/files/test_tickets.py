@@ -3,12 +3,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from labeling.files.tickets import ColumnChoice, TicketRow, read_tickets
+from labeling.files.tickets import ColumnChoice, TicketRow, ticket_table, tickets_in
 from workspace.errors import Invalid
 
 
 def read(content, **choice):
-    return read_tickets(content.encode(), "tickets.csv", ColumnChoice(**choice))
+    choice = ColumnChoice(**choice)
+    file = tickets_in(ticket_table(content.encode(), "tickets.csv", choice), choice)
+    file.table.refuse_bad_rows()
+    return file
 
 
 def refusal(content, **choice):
@@ -33,7 +36,7 @@ def test_the_usual_helpdesk_headers_are_recognised(content):
 def test_chosen_columns_win_over_guesses_and_the_rest_are_kept():
     file = read("Nr,Frage,text, Plan ,Note\n1,Hilfe,other, pro ,", id="nr", text="Frage", slices=("plan",))
     assert file.rows == [TicketRow(2, "1", "", "Hilfe", None, {"text": "other", "Plan": "pro"})]
-    assert (file.columns, file.slices) == (["text", "Plan", "Note"], ["Plan"])
+    assert (file.columns, file.found.slices) == (["text", "Plan", "Note"], ("Plan",))
 
 
 def test_an_exports_slices_come_back_under_their_own_names():
@@ -49,7 +52,7 @@ def test_a_column_that_the_file_lacks_is_refused_with_those_it_has():
 def test_a_subject_alone_becomes_the_text_and_the_user_is_told():
     file = read("Id,Subject\n1,Locked out")
     assert (file.rows[0].subject, file.rows[0].text) == ("", "Locked out")
-    assert "Only a subject" in file.notes[0]
+    assert "Only a subject" in file.table.notes[0]
 
 
 def test_ids_and_texts_are_never_interpreted():
@@ -69,10 +72,10 @@ def test_an_identical_row_is_counted_and_dropped():
 
 def test_all_bad_rows_are_reported_at_once():
     error = refusal(f"id,text,date\n1,a,2024-01-31\n1,b,\n,c,\n{'9' * 256},d,\n5,e,soon\n6\n1.23457E+15,g,never")
-    causes = ["in row 2 with other content", "id is empty", "255", "“soon”", "cut short", "“never”", "rounded"]
+    causes = ["rows 2 and 3 with different content", "id is empty", "255", "“soon”", "cut short", "“never”", "rounded"]
     assert [problem.row for problem in error.problems] == [3, 4, 5, 6, 7, 8, 8]
     assert all(cause in problem.message for cause, problem in zip(causes, error.problems, strict=True))
-    assert error.facts == {"rejected": 6}
+    assert error.facts == {"rejected": 7}
 
 
 def test_made_ids_survive_reordering_and_new_rows():
@@ -143,7 +146,7 @@ def test_real_tracker_exports_are_read_whole(public_data, name, form):
     path = public_data / f"formats/{name}.csv"
     with path.open(encoding="utf-8") as file:
         expected = list(csv.DictReader(file))
-    rows = read_tickets(path.read_bytes(), path.name, ColumnChoice()).rows
+    rows = read(path.read_bytes().decode()).rows
     for row, cells in zip(rows, expected, strict=True):
         assert row[1:4] == (cells["Issue id"], cells["Summary"].strip(), cells["Description"])
         zoned = cells["Created"].removesuffix("+00:00") + "+00:00"

@@ -36,7 +36,7 @@ def test_a_refusal_is_not_retried_and_reaches_whoever_waits(team):
     with pytest.raises(Invalid) as refused:
         team.import_tickets([{"id": "1", "text": "Fine"}, {"id": "", "text": "No id"}])
     assert [problem.row for problem in refused.value.problems] == [3]
-    assert (Job.objects.get().tries, StoredFile.objects.count()) == (1, 0)
+    assert (Job.objects.get().tries, StoredFile.objects.get().name) == (1, "problems.csv")
 
 
 def test_a_crash_is_retried(team, ask, meanwhile):
