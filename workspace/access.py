@@ -48,11 +48,13 @@ def find_project(name: str) -> Project:
 
 
 def authorize(actor: Actor, project: Project, roles: Collection[Role]) -> Role:
-    """The actor's role. To an outsider the project looks as if it did not exist."""
-    if not isinstance(actor, User):
-        return Role.LEAD
-    query = "SELECT role FROM workspace_member WHERE project_id = %s AND user_id = %s AND active"
-    found = sql.run(query, project.pk, actor.pk)
+    """The actor's role. To an outsider the project looks as if it did not exist, and once deleted, to everyone."""
+    if isinstance(actor, User):
+        query = """SELECT m.role FROM workspace_member m JOIN workspace_project p ON p.id = m.project_id
+                   WHERE m.project_id = %s AND m.user_id = %s AND m.active AND p.deleted_at IS NULL"""
+        found = sql.run(query, project.pk, actor.pk)
+    else:
+        found = sql.run("SELECT 'lead' FROM workspace_project WHERE id = %s AND deleted_at IS NULL", project.pk)
     if not found:
         raise NotFound(f"There is no project “{project.slug}”.")
     role = Role(found[0][0])

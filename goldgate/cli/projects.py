@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 import click
 
 from goldgate.cli.output import FILE, json_option, open_project, report
+from workspace.errors import Invalid, NotFound, Problem
 
 if TYPE_CHECKING:
-    from workspace.models import User
+    from workspace.models import Project, User
 
-project = click.Group("project", help="Create projects.")
+project = click.Group("project", help="Create, delete, restore and destroy projects.")
 card = click.Group("card", help="Publish a new version of a project's card.")
 member = click.Group("member", help="Add and deactivate members.")
 token = click.Group("token", help="Create API tokens.")
+
+number_option = click.option("--number", type=int, help="Which one, if several deleted projects have the name.")
 
 
 @project.command("create")
@@ -31,6 +34,63 @@ def create_project(name: str, card_file: Path) -> None:
 
     new = create_project_with_card(OPERATOR, name, Card.read(card_file.read_bytes(), card_file.name))
     report({"project": new.slug, "name": new.name}, f"Created the project {new.slug}.")
+
+
+@project.command("delete")
+@click.argument("name", metavar="PROJECT")
+@json_option
+def delete_project(name: str) -> None:
+    """Hide a project from everyone. It can be restored."""
+    chosen = open_project(name)
+    from workspace.access import OPERATOR
+    from workspace.actions import archives
+
+    archives.delete_project(OPERATOR, chosen, name)
+    way_back = f"Its tickets are kept: `goldgate project restore {chosen.slug}` brings it back."
+    report({"project": chosen.slug, "number": chosen.pk}, f"Deleted the project {chosen.slug}.", way_back)
+
+
+@project.command("deleted")
+@json_option
+def list_deleted() -> None:
+    """List the deleted projects."""
+    found = [
+        {"project": each.slug, "number": each.pk, "deleted_at": f"{each.deleted_at:%Y-%m-%dT%H:%M:%SZ}"}
+        for each in _deleted()
+    ]
+    lines = ["{project}, number {number}, deleted at {deleted_at}".format_map(each) for each in found]
+    report({"projects": found}, *lines or ["No project is deleted."])
+
+
+@project.command("restore")
+@click.argument("name", metavar="PROJECT")
+@number_option
+@click.option("--as", "new_name", default="", metavar="NAME", help="A new name, if its own has been taken.")
+@json_option
+def restore_project(name: str, number: int | None, new_name: str) -> None:
+    """Bring a deleted project back."""
+    chosen = _one_deleted(name, number)
+    from workspace.access import OPERATOR
+    from workspace.actions import archives
+
+    back = archives.restore_project(OPERATOR, chosen, new_name)
+    report({"project": back.slug, "name": back.name}, f"Restored the project {back.slug}.")
+
+
+@project.command("destroy")
+@click.argument("name", metavar="PROJECT")
+@number_option
+@click.option("--confirm", required=True, metavar="PROJECT", help="The name again, since this cannot be undone.")
+@json_option
+def destroy_project(name: str, number: int | None, confirm: str) -> None:
+    """Remove a deleted project and all that it holds, for good."""
+    chosen = _one_deleted(name, number)
+    from workspace.access import OPERATOR
+    from workspace.actions import archives
+
+    archives.destroy_project(OPERATOR, chosen, confirm)
+    copies = "Backups and downloads that were made earlier still hold its tickets."
+    report({"project": chosen.slug, "destroyed": True}, f"Destroyed the project {chosen.slug}.", copies)
 
 
 @card.command("publish")
@@ -108,6 +168,32 @@ def create_token(username: str) -> None:
 
     secret = accounts.create_token(OPERATOR, user)
     report({"token": secret}, secret)
+
+
+def _deleted() -> list["Project"]:
+    from goldgate.startup import start_django
+
+    start_django()
+    from workspace.access import OPERATOR
+    from workspace.actions.archives import deleted_projects
+
+    return list(deleted_projects(OPERATOR))
+
+
+def _one_deleted(name: str, number: int | None) -> "Project":
+    deleted = _deleted()
+    from workspace.access import project_slug
+
+    slug = project_slug(name)
+    found = [each for each in deleted if each.slug == slug and number in (None, each.pk)]
+    if not found:
+        raise NotFound(f"There is no such deleted project “{slug}”. `goldgate project deleted` lists them.")
+    if len(found) > 1:
+        choices = [
+            Problem(f"--number {each.pk} was deleted on {each.deleted_at:%Y-%m-%d at %H:%M} UTC") for each in found
+        ]
+        raise Invalid(f"Several deleted projects are called “{slug}”. Say which:", choices)
+    return found[0]
 
 
 def _user(username: str) -> "User":

@@ -21,18 +21,23 @@ def may_create_projects(actor: Actor) -> bool:
 def create_project(actor: Actor, name: str) -> Project:
     if not may_create_projects(actor):
         raise Forbidden("Administrators and leads create projects.")
-    name = typed_text(name, "a project name", 80, required=True)
-    slug = project_slug(name)
-    if not 0 < len(slug) <= 80:
-        raise Invalid("A project name needs 1 to 80 letters or digits.")
-    try:
-        project = Project.objects.create(name=name, slug=slug)
-    except IntegrityError:
-        raise Conflict(f"A project “{slug}” already exists.") from None
+    project = Project()
+    save_as(project, name)
     if isinstance(actor, User):
         Member.objects.create(project=project, user=actor, role=Role.LEAD)
     audit(actor, project, "created the project")
     return project
+
+
+def save_as(project: Project, name: str) -> None:
+    project.name = typed_text(name, "a project name", 80, required=True)
+    project.slug = project_slug(project.name)
+    if not 0 < len(project.slug) <= 80:
+        raise Invalid("A project name needs 1 to 80 letters or digits.")
+    try:
+        project.save()
+    except IntegrityError:
+        raise Conflict(f"A project “{project.slug}” already exists. Choose another name.") from None
 
 
 def add_member(actor: Actor, project: Project, username: str, role: Role) -> Member:

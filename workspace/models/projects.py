@@ -1,5 +1,7 @@
 """Projects, who belongs to them, and what was done in them."""
 
+from typing import ClassVar
+
 from django.db import models
 
 from workspace.fields import CanonicalJSON
@@ -13,10 +15,27 @@ class Role(models.TextChoices):
     VIEWER = "viewer"
 
 
+class LiveProjects(models.Manager["Project"]):
+    """Leaves out deleted projects."""
+
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Project(models.Model):
-    slug = models.SlugField(max_length=80, unique=True, allow_unicode=True)
+    slug = models.SlugField(max_length=80, allow_unicode=True, db_index=False)
     name = models.CharField(max_length=80)
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True)
+    destroying = models.BooleanField(db_default=False)  # Some of its rows are gone, so it cannot be restored.
+
+    objects: ClassVar[LiveProjects] = LiveProjects()
+    with_deleted: ClassVar[models.Manager["Project"]] = models.Manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["slug"], condition=models.Q(deleted_at=None), name="one_project_per_name")
+        ]
 
 
 class Member(models.Model):

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from workspace.access import find_project
+from workspace.actions.archives import deleted_projects
 from workspace.actions.projects import create_project, join_as_lead, may_create_projects
 from workspace.models import Project
 from workspace.web.forms import Form, posted
@@ -18,10 +19,11 @@ class ProjectForm(Form):
 
 def projects(request: SignedIn) -> HttpResponse:
     user = request.user
-    memberships = user.memberships.filter(active=True).select_related("project").order_by("project__name")
+    memberships = user.memberships.filter(active=True, project__deleted_at=None)
     form = ProjectForm(*posted(request))
     context = {
-        "memberships": memberships,
+        "memberships": memberships.select_related("project").order_by("project__name"),
+        "deleted": deleted_projects(user),
         "others": Project.objects.exclude(pk__in=memberships.values("project")).order_by("name")
         if user.is_admin
         else [],
