@@ -1,12 +1,16 @@
 """Registered endpoints, and their calls that are not scored yet."""
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 
-from evaluation.endpoints.kinds import KINDS, Kind
-from labeling.card import Card
 from labeling.models import GoldSet
 from workspace.fields import CanonicalJSON
 from workspace.models import Job, Project, User
+
+if TYPE_CHECKING:
+    from evaluation.endpoints.kinds import Kind
+    from labeling.card import Card
 
 
 class Endpoint(models.Model):
@@ -34,7 +38,9 @@ class Endpoint(models.Model):
     def title(self) -> str:
         return f"{self.name} {self.version}"
 
-    def speaking(self, card: Card) -> Kind:
+    def speaking(self, card: "Card") -> "Kind":
+        from evaluation.endpoints.kinds import KINDS  # Every command loads the models, and few need NumPy.
+
         return KINDS[self.kind](card, self.model, self.parameters)
 
 

@@ -1,16 +1,21 @@
 """Published versions of a project's card, and the draft of the next."""
 
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from django.db import models
 
-from labeling.card import Card
 from workspace.fields import CanonicalJSON
 from workspace.models import Project, User
 
+if TYPE_CHECKING:
+    from labeling.card import Card
+
 
 @lru_cache(maxsize=256)
-def parse_card(stored: str) -> Card:
+def parse_card(stored: str) -> "Card":
+    from labeling.card import Card  # Every command loads the models, and not all need pydantic.
+
     return Card.model_validate_json(stored)
 
 
@@ -21,7 +26,7 @@ class StoredCard(models.Model):
         abstract = True
 
     @cached_property
-    def card(self) -> Card:
+    def card(self) -> "Card":
         return parse_card(self.document)
 
 
