@@ -3,7 +3,8 @@
 import fcntl
 import os
 import pkgutil
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import django
@@ -14,14 +15,28 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from workspace.errors import Conflict
 
+Migrations = set[tuple[str, str]]
+
 _MIGRATION_LOCK = 0x676F6C64
 
 
 def start_django() -> None:
     """Sets the database up on first use, and brings it up to date after an upgrade."""
+    load_django()
+    with setting_up():
+        migrate_if_behind()
+
+
+def load_django() -> None:
+    """Leaves the database as it is."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "goldgate.settings"
     django.setup()
-    with ExitStack() as stack:  # A server and a worker often start together.
+
+
+@contextmanager
+def setting_up() -> Iterator[None]:
+    """One process at a time, since a server and a worker often start together."""
+    with ExitStack() as stack:
         if connection.vendor == "postgresql":
             cursor = stack.enter_context(connection.cursor())
             cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
@@ -30,23 +45,37 @@ def start_django() -> None:
             fcntl.flock(stack.enter_context((settings.HOME / "setup.lock").open("w")), fcntl.LOCK_EX)
             if not (file := Path(data_location())).exists():
                 file.touch(mode=0o600)  # The folder may be one that others can read.
-        _migrate_if_behind()
+        yield
 
 
-def _migrate_if_behind() -> None:
-    # Comparing names spares every command the time that Django takes to load the migrations.
-    known = {
+def migrate_if_behind() -> None:
+    applied = applied_migrations()
+    refuse_if_newer(applied, "This database")
+    if applied != known_migrations():
+        from django.core.management import call_command
+
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def known_migrations() -> Migrations:
+    """Comparing names spares every command the time that Django takes to load the migrations."""
+    return {
         (app.label, module.name)
         for app in apps.get_app_configs()
         for module in pkgutil.iter_modules([f"{app.path}/migrations"])
     }
-    applied = {key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps.app_configs}
-    if applied - known:
-        raise Conflict("This database was written by a newer Goldgate. Upgrade Goldgate to open it.")
-    if known - applied:
-        from django.core.management import call_command
 
-        call_command("migrate", verbosity=0, skip_checks=True)
+
+def applied_migrations() -> Migrations:
+    return {key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps.app_configs}
+
+
+def refuse_if_newer(migrations: Migrations, what: str) -> None:
+    if unknown := migrations - known_migrations():
+        raise Conflict(
+            f"{what} was written by a newer Goldgate: it has the migration {'.'.join(min(unknown))}. "
+            "Upgrade Goldgate to open it. Nothing has changed."
+        )
 
 
 def data_location() -> str:

@@ -5,7 +5,8 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -94,19 +95,24 @@ def open_project(name: str) -> "Project":
     return find_project(name)
 
 
+@contextmanager
+def progress() -> Iterator[Callable[[str, int], None]]:
+    """Yields a function that shows a stage and a percentage, as a bar on a terminal and nowhere else."""
+    with click.progressbar(length=100, file=sys.stderr, show_eta=False, hidden=not sys.stderr.isatty()) as bar:
+
+        def show(stage: str, percent: int) -> None:
+            bar.label = f"{stage:<44}"
+            bar.update(percent - bar.pos)
+
+        yield show
+        show("Done", 100)
+
+
 def finish(job: "Job") -> dict[str, Any]:
     """Waits for the job, with a progress bar on a terminal."""
     from workspace.jobs.runner import wait_for
 
     if not sys.stderr.isatty():
         return wait_for(job)
-    with click.progressbar(length=100, file=sys.stderr, show_eta=False) as bar:
-
-        def show(now: "Job") -> None:
-            bar.label = f"{now.stage:<44}"
-            bar.update(now.percent - bar.pos)
-
-        result = wait_for(job, show)
-        bar.label = "Done"
-        bar.update(100 - bar.pos)
-    return result
+    with progress() as show:
+        return wait_for(job, lambda now: show(now.stage, now.percent))
