@@ -21,7 +21,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="goldset", name="erased_examples", field=workspace.fields.CanonicalJSON(default=list)
         ),
-        migrations.AddField(model_name="goldset", name="format", field=models.PositiveSmallIntegerField(default=2)),
+        # The sets that exist have format 1.
+        migrations.AddField(model_name="goldset", name="format", field=models.PositiveSmallIntegerField(default=1)),
+        migrations.AlterField(model_name="goldset", name="format", field=models.PositiveSmallIntegerField(default=2)),
         migrations.CreateModel(
             name="ErasedTexts",
             fields=[

@@ -8,6 +8,7 @@ from labeling.goldset.digest import FORMAT
 from labeling.models.cards import CardVersion
 from labeling.models.rounds import Item
 from labeling.models.tickets import Ticket
+from labeling.settling import Status
 from workspace.fields import CanonicalJSON
 from workspace.models import Project, User
 
@@ -77,3 +78,7 @@ class GoldTicket(models.Model):
             models.Index(fields=["gold_set", "id"], name="frozen_in_order"),
             models.Index(fields=["gold_set", "fingerprint"], name="frozen_texts"),
         ]
+
+    @property
+    def source_title(self) -> str:
+        return Status(self.source).title
