@@ -14,10 +14,15 @@ from unittest.mock import patch
 import krippendorff
 import numpy as np
 
-from labeling.stats import agreement, dirichlet
+from labeling.stats import dirichlet
 from labeling.stats.alpha import alpha
+from labeling.stats.breakdown import by_label, by_rater
+from labeling.stats.confusion import confusions
 from labeling.stats.dirichlet import Floats
+from labeling.stats.kappa import rater_pairs
 from labeling.stats.ratings import Ratings
+from labeling.stats.reading import reading
+from labeling.stats.summary import summarize
 
 RESAMPLES = 1_000
 PEER_BYTES = 2_000_000_000
@@ -100,11 +105,11 @@ def alone(ratings: Ratings, rng: np.random.Generator | None) -> object:
 def page(ratings: Ratings, rng: np.random.Generator) -> object:
     fresh = replace(ratings)
     return (
-        agreement.reading(alpha(fresh, rng), agreement.summarize(fresh)),
-        agreement.by_label(fresh),
-        agreement.by_rater(fresh),
-        agreement.rater_pairs(fresh, limit=500),
-        agreement.confusions(fresh),
+        reading(alpha(fresh, rng), summarize(fresh)),
+        by_label(fresh),
+        by_rater(fresh),
+        rater_pairs(fresh, limit=500),
+        confusions(fresh),
     )
 
 

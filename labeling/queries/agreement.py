@@ -1,6 +1,7 @@
 """How well people agree: the figures for the page, the command and a gold set's manifest."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -12,13 +13,17 @@ from django.db.models.functions import Cast, Left
 
 from labeling.card import Question
 from labeling.queries.judged import Judged, coded, load_judged
+from labeling.queries.kept_rows import Row, Rows, kept_rows
 from labeling.queries.scope import POOLED, Scope, first_judgments
 from labeling.queries.tickets import sliced_columns
-from labeling.stats.agreement import confusions, reading, summarize
 from labeling.stats.alpha import alpha
+from labeling.stats.cells import Cells
+from labeling.stats.confusion import confusions
 from labeling.stats.estimate import Estimate
+from labeling.stats.grouping import renumber
 from labeling.stats.ratings import Ratings
-from workspace import sql
+from labeling.stats.reading import reading
+from labeling.stats.summary import summarize
 from workspace.models import Project
 
 _SEED = 0
@@ -85,30 +90,34 @@ class GroupAgreement:
 def by_slice(project: Project, judged: Judged, ratings: Ratings) -> list[GroupAgreement]:
     """For the commonest values of each slice column."""
     names = sliced_columns(project)
-    rows = sql.raw_rows(judged.judgments.values_list("item", "item__ticket__columns").distinct()) if names else []
-    columns = {item: orjson.loads(stored) for item, stored in rows}
-    return [
-        group
-        for name in names
-        for group in _by_group(ratings, {item: f"{name}={values.get(name, '')}" for item, values in columns.items()})
-    ]
+    if not names:
+        return []
+
+    def slices(row: Row) -> Row:
+        columns = orjson.loads(row[0])
+        return tuple(f"{name}={columns.get(name, '')}" for name in names)
+
+    rows = kept_rows(project, judged.judgments, "item__ticket__columns", read=slices)
+    return [group for column in zip(*rows.values, strict=True) for group in _by_group(ratings, rows, column)]
 
 
-def over_time(judged: Judged, ratings: Ratings) -> list[GroupAgreement]:
+def over_time(project: Project, judged: Judged, ratings: Ratings) -> list[GroupAgreement]:
     """By the day on which labeling closed or, once there are many days, by the week."""
-    day = Left(Cast("item__closed_at", TextField()), 10)
-    days = dict(sql.raw_rows(judged.judgments.values_list("item", day).distinct()))
-    if len(distinct := set(days.values())) > _MOST_DAYS:
-        dates = {text: date.fromisoformat(text) for text in distinct}
-        weeks = {text: f"Week of {d - timedelta(days=d.weekday())}" for text, d in dates.items()}
-        days = {item: weeks[text] for item, text in days.items()}
-    return _by_group(ratings, days)
+    rows = kept_rows(project, judged.judgments, Left(Cast("item__closed_at", TextField()), 10))
+    days = [day for (day,) in rows.values]
+    if len(days) > _MOST_DAYS:
+        days = [f"Week of {day - timedelta(days=day.weekday())}" for day in map(date.fromisoformat, days)]
+    return _by_group(ratings, rows, days)
 
 
-def _by_group(ratings: Ratings, group_of: dict[int, str]) -> list[GroupAgreement]:
-    names, group = coded([group_of.get(item, "") for item in ratings.tickets.tolist()])
-    groups = []
-    for code in sorted(np.argsort(-np.bincount(group), kind="stable")[:MOST_GROUPS]):
+def _by_group(ratings: Ratings, rows: Rows, group_of_value: Sequence[str]) -> list[GroupAgreement]:
+    names, codes = coded(group_of_value)
+    items, positions = renumber(np.concatenate([rows.key, ratings.tickets]))
+    group_of_item = np.full(len(items), len(names))
+    group_of_item[positions[: len(rows.key)]] = codes[rows.value]
+    group = group_of_item[positions[len(rows.key) :]]
+    sizes, groups = np.bincount(group, minlength=len(names))[: len(names)], []
+    for code in sorted(np.argsort(-sizes, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(sizes))]):
         part = ratings.where(group == code)
         summary = summarize(part)
         groups.append(GroupAgreement(names[code], summary.tickets, summary.raw, alpha(part, None)))
@@ -127,11 +136,9 @@ class IssueAgreement:
 
 def compare_issues(judged: Judged, question: Question) -> IssueAgreement:
     rows = judged.answered(question)
-    by_item = defaultdict(list)
-    for item, vote in zip(judged.item[rows].tolist(), judged.vote[rows].tolist(), strict=True):
-        by_item[item].append(vote)
+    cells = Cells.collapse(renumber(judged.item[rows])[1], judged.vote[rows], len(judged.votes)).shared
     kinds: Counter[str] = Counter()
-    for pattern, tickets in Counter(tuple(votes) for votes in by_item.values() if len(votes) > 1).items():
+    for pattern, tickets in cells.patterns():
         marked = {frozenset(judged.votes[vote].issues[question.key]) for vote in pattern}
         if len(marked) == 1:
             kinds["same_issues"] += tickets

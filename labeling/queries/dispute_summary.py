@@ -3,16 +3,20 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
-from django.db.models import Count, Q
+import numpy as np
+from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
 
-from labeling.models import Decision
-from labeling.queries.cards import current_card
+from labeling.models import Decision, Result, Ticket
+from labeling.queries.cards import card_history
 from labeling.queries.disputes import conflicting_twins, for_another_lead, open_disputes
-from labeling.queries.items import votes_on
+from labeling.queries.judged import translated
+from labeling.queries.kept_rows import kept_rows
 from labeling.queries.scope import Pair
 from labeling.settling import DISPUTED, Status
-from workspace import sql
+from labeling.stats.cells import Cells
+from labeling.stats.grouping import renumber
 from workspace.models import Project, User
 
 _PAIRS = 10
@@ -32,28 +36,46 @@ class DisputeSummary:
 
 
 def summarize_disputes(project: Project, lead: User) -> DisputeSummary:
-    version, disputes = current_card(project), open_disputes(project)
-    rows = sql.raw_rows(disputes.values_list("result__status", "result__item"))
-    pairs: Counter[tuple[str, str, str]] = Counter()
-    for items in sql.batches(item for status, item in rows if status == Status.DIFFER):
-        for votes in votes_on(project, version, items).values():
-            for question in version.card.questions:
-                given = sorted({vote.labels[question.key] for vote in votes if question.key in vote.labels})
-                pairs.update((question.key, *pair) for pair in combinations(given, 2))
-    titles = {question.key: question.titles for question in version.card.questions}
-    decided = project.results.filter(decision__isnull=False)
+    disputes = open_disputes(project)
+    theirs = ExpressionWrapper(for_another_lead(project, lead), BooleanField())
+    rows = kept_rows(project, disputes, "result__status", theirs)
+    statuses: Counter[str] = Counter()
+    for_others = 0
+    for value, count in enumerate(np.bincount(rows.value).tolist()):
+        status, is_theirs = rows.values[value]
+        statuses[status] += count
+        for_others += count * is_theirs
+    # Asked through the decisions, which are far fewer than the results.
+    decided = Result.objects.filter(decision__in=Decision.objects.filter(card__project=project))
     causes = decided.filter(decision__audit=False).values_list("decision__cause").annotate(n=Count("pk")).order_by("-n")
     audits = decided.filter(decision__audit=True).aggregate(
         audited=Count("pk"), audit_changed=Count("pk", filter=Q(status=Status.ADJUDICATED))
     )
-    theirs = disputes.filter(for_another_lead(project, lead)).count()
     return DisputeSummary(
-        waiting=len(rows) - theirs,
-        for_other_leads=theirs,
-        out_for_judgment=project.results.filter(status__in=DISPUTED).count() - len(rows),
+        waiting=statuses.total() - for_others,
+        for_other_leads=for_others,
+        out_for_judgment=project.results.filter(status__in=DISPUTED).count() - statuses.total(),
         identical=conflicting_twins(project).count(),
-        by_status=[(Status(s).title, n) for s, n in Counter(status for status, _ in rows).most_common()],
-        by_pair=[(Pair(q, a, b), titles[q][a], titles[q][b], n) for (q, a, b), n in pairs.most_common(_PAIRS)],
+        by_status=[(Status(status).title, count) for status, count in _most_first(statuses)],
+        by_pair=_by_pair(project, disputes),
         by_cause=[(str(Decision.Cause(cause).label), count) for cause, count in causes],
         **audits,
     )
+
+
+def _by_pair(project: Project, disputes: QuerySet[Ticket]) -> list[tuple[Pair, str, str, int]]:
+    history = card_history(project)
+    differing = disputes.filter(result__status=Status.DIFFER, result__item__judgments__isnull=False)
+    rows = kept_rows(project, differing, *(f"result__item__judgments__{name}" for name in ("card", "issues", "labels")))
+    votes = [vote.labels for vote in translated(rows.values, history)]
+    titles = {question.key: question.titles for question in history.latest.card.questions}
+    pairs: Counter[tuple[str, str, str]] = Counter()
+    for pattern, tickets in Cells.collapse(renumber(rows.key)[1], rows.value, len(votes)).patterns():
+        for question in titles:
+            given = sorted({votes[vote][question] for vote in pattern if question in votes[vote]})
+            pairs.update({(question, *pair): tickets for pair in combinations(given, 2)})
+    return [(Pair(q, a, b), titles[q][a], titles[q][b], n) for (q, a, b), n in _most_first(pairs)[:_PAIRS]]
+
+
+def _most_first(counts: Counter[Any]) -> list[tuple[Any, int]]:
+    return sorted((+counts).items(), key=lambda entry: (-entry[1], entry[0]))

@@ -9,12 +9,13 @@ import orjson
 from django.db.models import QuerySet
 
 from labeling.card import Card, Question
+from labeling.card_history import CardHistory
 from labeling.models import Judgment
+from labeling.queries.kept_rows import kept_rows
 from labeling.queries.scope import Scope, first_judgments
 from labeling.settling import Vote
 from labeling.stats.grouping import Ints
 from labeling.stats.ratings import Ratings
-from workspace import sql
 from workspace.models import Project
 
 T = TypeVar("T", bound=Hashable)
@@ -46,12 +47,16 @@ class Judged:
 
 def load_judged(project: Project, scope: Scope) -> Judged:
     first, history, version, versions = first_judgments(project, scope)
-    rows = sql.raw_rows(first.values_list("item", "rater", "card", "issues", "labels"))
-    people, person = coded([row[1] for row in rows])
-    answers, vote = coded([row[2:] for row in rows])
-    votes = [history.translate(Vote(orjson.loads(i), orjson.loads(given)), card) for card, i, given in answers]
-    item = np.array([row[0] for row in rows], dtype=np.int64)
-    return Judged(history.latest.card, version, versions, first, people, votes, item, person, vote)
+    rows = kept_rows(project, first, "rater", "card", "issues", "labels")
+    people, person = coded([value[0] for value in rows.values])
+    answers, vote = coded([value[1:] for value in rows.values])
+    votes, card = translated(answers, history), history.latest.card
+    return Judged(card, version, versions, first, people, votes, rows.key, person[rows.value], vote[rows.value])
+
+
+def translated(answers: Sequence[tuple[int, str, str]], history: CardHistory) -> list[Vote]:
+    """From each answer's card, issues and labels as they are stored."""
+    return [history.translate(Vote(orjson.loads(i), orjson.loads(given)), card) for card, i, given in answers]
 
 
 def coded(values: Sequence[T]) -> tuple[list[T], Ints]:

@@ -1,5 +1,6 @@
 """Tickets collapsed into cells: those that got each label equally often are alike for agreement."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -35,6 +36,13 @@ class Cells:
         entries, positions = renumber(cell[kept] * label_count + labels[kept])
         cell, label = np.divmod(entries, label_count)
         return cls(ticket_counts, cell, label, np.bincount(positions), label_count)
+
+    def patterns(self) -> Iterator[tuple[list[int], int]]:
+        """For each cell: the labels that its tickets got, and the number of those tickets."""
+        labels: list[list[int]] = [[] for _ in self.tickets]
+        for cell, label in zip(self.cell.tolist(), self.label.tolist(), strict=True):
+            labels[cell].append(label)
+        return zip(labels, self.tickets.tolist(), strict=True)
 
     @cached_property
     def sizes(self) -> Ints:

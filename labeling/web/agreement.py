@@ -14,7 +14,8 @@ from labeling.queries import agreement as queries
 from labeling.queries.cards import current_card
 from labeling.queries.judged import Judged, load_judged
 from labeling.queries.scope import POOLED, Scope
-from labeling.stats.agreement import by_label, by_rater, rater_pairs
+from labeling.stats.breakdown import by_label, by_rater
+from labeling.stats.kappa import rater_pairs
 from labeling.stats.ratings import Ratings
 from workspace.access import LEADS
 from workspace.models import Project
@@ -84,7 +85,7 @@ def _slices(project: Project, judged: Judged, question: Question, ratings: Ratin
 
 
 def _time(project: Project, judged: Judged, question: Question, ratings: Ratings, report: Context) -> Context:
-    return {"groups": queries.over_time(judged, ratings)}
+    return {"groups": queries.over_time(project, judged, ratings)}
 
 
 TABS: dict[str, tuple[str, Callable[[Project, Judged, Question, Ratings, Context], Context]]] = {

@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from labeling.stats.agreement import Swap, by_label, by_rater, confusions, rater_pairs, summarize
+from labeling.stats.breakdown import by_label, by_rater
+from labeling.stats.confusion import Swap, confusions
+from labeling.stats.kappa import rater_pairs
+from labeling.stats.summary import summarize
 from tests.labeling.stats.agreement_cases import answers_by_ticket, any_ratings, from_judgments, published, written
 
 

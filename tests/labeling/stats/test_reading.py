@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from labeling.stats.agreement import reading, summarize
 from labeling.stats.alpha import alpha
 from labeling.stats.estimate import Estimate
+from labeling.stats.reading import reading
+from labeling.stats.summary import summarize
 from tests.labeling.stats.agreement_cases import written
 
 
