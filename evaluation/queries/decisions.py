@@ -13,6 +13,7 @@ from evaluation.record.content import Reading, content_digest
 from evaluation.record.sections import Subject
 from labeling.goldset.digest import TEST
 from labeling.queries.cards import current_card
+from labeling.queries.corrections import challenges
 from workspace.errors import Conflict
 from workspace.models import Project, Role
 
@@ -69,6 +70,9 @@ def _doubts(run: Run, tests: list[Run]) -> Iterator[str]:
         yield f"There is a newer gold set, “{newer.name}”, whose tickets or labels may differ from this run's."
     elif top_up := top_up_since(run.gold_set):
         yield f"Round {top_up.number} was started to add test tickets, and its labels are not in this run."
+    for challenge in [] if newer else challenges(run.project):
+        if challenge.design["gold_set"] == run.gold_set.number:
+            yield f"Round {challenge.number} challenges this gold set's labels, and this run lacks its corrections."
     if (card := current_card(run.project)).number > run.gold_set.card.number:
         yield f"The card has changed since this gold set was frozen: it is now at version {card.number}."
     if (plan := run.project.plans.latest("number")).number > run.plan.number and plan.locked_at > run.at:

@@ -1,12 +1,14 @@
 """How far each round has come."""
 
+from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from labeling.models import Assignment, Exposure, Judgment, Round
+from workspace import sql
 from workspace.models import Project, Role
 
 _JUDGMENTS_FOR_PACE = 500
@@ -72,19 +74,16 @@ def _short_of_people(project: Project, each: Round, joined: set[str]) -> int:
     )
     people = set(project.members.filter(labeling, active=True).values_list("user", flat=True))
     # Most tickets are open to everyone. Only those with a skip, an exposure or a leaver's judgment differ.
-    assignments = Assignment.objects.filter(item__round=each, item__open=True)
-    skipped = assignments.filter(state=Assignment.State.SKIPPED, user__in=people).values_list("item", "user")
-    exposed = Exposure.objects.filter(user__in=people, ticket__items__round=each, ticket__items__open=True)
-    judged = assignments.filter(state=Assignment.State.JUDGED)
-    barred = {*skipped, *exposed.values_list("ticket__items", "user")}
-    if barred:
-        barred -= set(judged.values_list("item", "user"))
-    able: dict[int, int] = {}
-    for item, _ in barred:
-        able[item] = able.get(item, len(people)) - 1
-    for item in judged.exclude(user__in=people).values_list("item", flat=True):
-        able[item] = able.get(item, len(people)) + 1
-    if not able:
-        return each.items.filter(open=True, slots__gt=len(people)).count()
-    slots = each.items.filter(open=True).values_list("pk", "slots")
-    return sum(able.get(item, len(people)) < wanted for item, wanted in slots)
+    waiting = each.items.filter(open=True)
+    ended = waiting.filter(assignments__state__in=[Assignment.State.SKIPPED, Assignment.State.JUDGED])
+    # Asked for some people's alone, SQLite would look each of them up for every open ticket.
+    answers = sql.raw_rows(ended.values_list("ticket", "slots", "assignments__user", "assignments__state"))
+    its_item = waiting.filter(ticket=OuterRef("ticket"))
+    exposed = Exposure.objects.filter(Exists(its_item), user__in=people)
+    shown = sql.raw_rows(exposed.values_list("ticket", Subquery(its_item.values("slots")), "user"))
+    judged = {row[:3] for row in answers if row[3] == Assignment.State.JUDGED}
+    barred = {*(row[:3] for row in answers), *shown} - judged
+    change = Counter((ticket, slots) for ticket, slots, user in judged if user not in people)
+    change.subtract((ticket, slots) for ticket, slots, user in barred if user in people)
+    short = waiting.filter(slots__gt=len(people)).count()
+    return short + sum((len(people) + by < slots) - (len(people) < slots) for (_, slots), by in change.items())
