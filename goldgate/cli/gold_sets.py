@@ -16,6 +16,11 @@ from goldgate.cli.output import finish, json_option, open_project, report
 @click.option("--split-by", type=click.Choice(["hash", "date", "group"]), default="hash", show_default=True)
 @click.option("--group-column", metavar="COL", default="", help="With --split-by group.")
 @click.option("--fresh-test", is_flag=True, help="Leave out test tickets that were exported or scored.")
+@click.option(
+    "--design",
+    type=click.IntRange(0, 2**31 - 1),
+    help="Whose sample is the test; 0 for a random one.  [default: the latest round's]",
+)
 @json_option
 def freeze(project_name: str, name: str, **options: Any) -> None:
     """Freeze the settled tickets as a gold set."""

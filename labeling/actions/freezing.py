@@ -69,6 +69,7 @@ def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[A
             row = GoldRow(
                 ticket.key, subject, text, split, labels, slices, ticket.source, several, date=spelled_date(created)
             )
+            row = row._replace(stratum=preview.sample.strata[ticket.id]) if ticket.id in preview.sample.strata else row
             yield gold_copy(gold, digest, row, ticket.id, ticket.item, ticket.fingerprint)
 
 

@@ -31,6 +31,7 @@ class FreezeOptions:
     agreed_only: bool = False
     keep_duplicates: bool = False
     fresh_test: bool = False  # leave out the test tickets of sets that were exported or scored
+    design: int | None = None  # whose sample is the test; 0 for none, and by default that of the latest round
 
     def __post_init__(self) -> None:
         if not 0 <= self.dev_share < 1:

@@ -18,11 +18,14 @@ _SHARE_OFF = 0.1
 def surprises(facts: dict[str, Any]) -> list[str]:
     """Where the set is not quite what was asked for."""
     found, size, asked = [], facts[TEST] + facts[DEV], facts["options"]["dev_share"]
-    if abs(facts[DEV] - asked * size) > max(1, _SHARE_OFF * size):
+    if not facts.get("design") and abs(facts[DEV] - asked * size) > max(1, _SHARE_OFF * size):
         found.append(
             f"Dev holds {facts[DEV] / size:.0%} of the tickets, not {asked:.0%}: pilots, examples, top-ups, "
             "groups or earlier sets decide the split of some."
         )
+    if outside := facts.get("outside_sample"):
+        found.append(f"The set leaves out {counted(outside, 'settled ticket')} that are not part of its test's sample.")
+    found += (f"{caveat} No candidate can pass on this set." for caveat in facts.get("caveats", ()))
     if facts["being_relabeled"]:
         found.append(
             f"The set takes the earlier labels of {counted(facts['being_relabeled'], 'ticket')} in an open round."

@@ -3,6 +3,7 @@
 from django.db import models
 
 from labeling.models.cards import CardVersion
+from labeling.models.pools import Pool
 from labeling.models.tickets import Ticket
 from labeling.settling import Vote
 from workspace.fields import CanonicalJSON
@@ -26,6 +27,7 @@ class Round(models.Model):
     overlap = models.PositiveSmallIntegerField()
     size = models.PositiveIntegerField()
     design = CanonicalJSON()  # how the sample was drawn: the population, its size and the seed
+    pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="rounds")  # None: no design
     agents_only = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -34,6 +36,12 @@ class Round(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_round_per_number")]
+
+    @property
+    def is_a_sample(self) -> bool:
+        """Of the traffic, for a test."""
+        relabels = "affected_by" in self.design.get("filter", {})
+        return self.kind in (self.Kind.SAMPLE, self.Kind.TOP_UP) and not relabels
 
 
 class Item(models.Model):
@@ -56,6 +64,13 @@ class Item(models.Model):
             ),
         ]
         indexes = [models.Index(fields=["project", "id"], condition=models.Q(free__gt=0), name="free_items")]
+
+
+class Reuse(models.Model):
+    """A ticket that a round drew and need not label, because a round of another design has. In shuffled order."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="reuses")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="+")
 
 
 class Labeler(models.Model):

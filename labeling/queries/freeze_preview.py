@@ -7,12 +7,14 @@ from typing import Any
 
 import orjson
 
-from labeling.goldset.composition import Composition, FreezeOptions, Past, Settled, compose
+from labeling.goldset.composition import Composition, FreezeOptions, Past, Settled
 from labeling.goldset.digest import DEV, SPLITS, TEST
+from labeling.goldset.sampled import Sample, Sampling, compose_sample
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.near_identical import near_identical_texts
+from labeling.queries.sampling import read_sampling
 from labeling.queries.tickets import RELEASED, sliced_columns
 from labeling.settling import DISPUTED, SETTLED
 from workspace import sql
@@ -27,9 +29,13 @@ _VALUES_COUNTED = 30
 class Preview:
     card: CardVersion
     options: FreezeOptions
-    composition: Composition
+    sample: Sample
     open_disputes: int
     facts: dict[str, Any]
+
+    @property
+    def composition(self) -> Composition:
+        return self.sample.composition
 
     @property
     def obstacle(self) -> str:
@@ -47,6 +53,10 @@ class Preview:
             )
         if self.composition.seen_test and not self.facts[TEST]:
             return "Every settled test ticket has been seen. Label fresh tickets first."
+        if self.sample.obstacle:
+            return self.sample.obstacle
+        if self.sample.outside and not self.facts[TEST]:
+            return "The tickets that a design drew are no random sample. Freeze with that design, or start a round."
         if not self.composition.chosen:
             return "No settled ticket is left to freeze. Start a round, or import labels."
         return "" if self.facts[TEST] else "Every ticket would be in dev. Lower the dev share, or label more tickets."
@@ -61,6 +71,7 @@ class Standing:
     slice_columns: list[str]
     settled: list[Settled]
     past: Past
+    sampling: Sampling
     tickets: int
     disputes: int
     being_labeled: int
@@ -71,6 +82,7 @@ def read_standing(project: Project, options: FreezeOptions) -> Standing:
     version = current_card(project)
     if options.group_column and not project.columns.filter(name=options.group_column).exists():
         raise Invalid(f"The tickets have no column “{options.group_column}”.")
+    options, sampling = read_sampling(project, options)
     slice_columns = sliced_columns(project)
     being_labeled = Item.objects.filter(project=project, open=True)
     return Standing(
@@ -79,6 +91,7 @@ def read_standing(project: Project, options: FreezeOptions) -> Standing:
         slice_columns=slice_columns,
         settled=_settled(project, options, bool(slice_columns or options.group_column)),
         past=_past(project),
+        sampling=sampling,
         tickets=project.tickets.count(),
         disputes=project.results.filter(status__in=DISPUTED).count(),
         being_labeled=being_labeled.exclude(ticket__result__status__in=SETTLED + DISPUTED).count(),
@@ -90,7 +103,8 @@ def preview_freeze(standing: Standing) -> Preview:
     version, options, disputes = standing.card, standing.options, standing.disputes
     texts = {ticket.fingerprint: ticket.id for ticket in standing.settled}
     alike = near_identical_texts({text: ticket for ticket, text in standing.past.used.items()} | texts)
-    composition = compose(standing.settled, options, standing.past, alike)
+    sample = compose_sample(standing.settled, options, standing.past, alike, standing.sampling)
+    composition = sample.composition
 
     labels = {q.key: {key: dict.fromkeys(SPLITS, 0) for key in q.titles} for q in version.card.questions}
     for (given, split), count in Counter((t.labels, split) for t, split in composition.chosen).items():
@@ -115,7 +129,9 @@ def preview_freeze(standing: Standing) -> Preview:
             "unlabeled": standing.tickets - len(standing.settled) - disputes - standing.being_labeled,
         },
     }
-    return Preview(version, options, composition, disputes, facts)
+    of_designs = {"design": sample.design, "caveats": sample.caveats, "outside_sample": sample.outside}
+    facts |= {name: fact for name, fact in of_designs.items() if fact}
+    return Preview(version, options, sample, disputes, facts)
 
 
 def _slice_counts(composition: Composition, columns: list[str]) -> list[dict[str, Any]]:
@@ -171,4 +187,5 @@ def _retired(project: Project, bound: Collection[str]) -> set[str]:
 def usual_options(project: Project) -> FreezeOptions:
     """The latest version's way of splitting. What it left out was a choice for that version alone."""
     latest = project.gold_sets.order_by("number").last()
-    return FreezeOptions(**latest.facts["options"] | {"agreed_only": False, "fresh_test": False} if latest else {})
+    once = {"agreed_only": False, "fresh_test": False, "design": None}
+    return FreezeOptions(**latest.facts["options"] | once if latest else {})

@@ -7,8 +7,9 @@ from typing import Any, Self
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
 from labeling.goldset.digest import TEST
-from labeling.models import GoldSet, Item, Round, Ticket
+from labeling.models import GoldSet, Item, Reuse, Round, Ticket
 from labeling.queries.cards import affected_tickets
+from labeling.queries.pools import drawable
 from labeling.queries.tickets import containing, created_between, having, in_need_of_labels
 from workspace.models import Project, User
 
@@ -49,25 +50,30 @@ class Origin:
     choosers: set[User]  # they filtered by a hidden column, so they know its value
 
 
-def tickets_in(project: Project, population: Population) -> QuerySet[Ticket]:
+def tickets_in(project: Project, population: Population, pilot: bool) -> QuerySet[Ticket]:
     if population.affected_by is None:
-        return in_need_of_labels(project).filter(population.condition)
+        return (in_need_of_labels if pilot else drawable)(project).filter(population.condition)
     return affected_tickets(project, population.affected_by).filter(population.condition)
 
 
 def origin_of(gold: GoldSet) -> Origin:
     project, options, test = gold.project, gold.facts["options"], gold.tickets.filter(split=TEST)
-    samples = project.rounds.filter(kind__in=[Round.Kind.SAMPLE, Round.Kind.TOP_UP]).select_related("started_by")
+    samples = project.rounds.filter(kind__in=[Round.Kind.SAMPLE, Round.Kind.TOP_UP], pool=None)
+    samples = samples.select_related("started_by")
     labeled = Item.objects.filter(closed_at__isnull=False)
     supplied = Exists(labeled.filter(round=OuterRef("pk"), ticket__in=test.values("ticket")))
-    rounds = [each for each in samples.filter(supplied) if "affected_by" not in each.design.get("filter", {})]
+    rounds = [each for each in samples.filter(supplied) if each.is_a_sample]
     filters = [one for each in rounds for one in _filters(each)]
-    if {} in filters or test.exclude(ticket__in=labeled.filter(round__in=rounds).values("ticket")).exists():
+    drawn = Q(ticket__in=labeled.filter(round__in=rounds).values("ticket"))
+    if (
+        {} in filters
+        or test.exclude(drawn | Q(ticket__in=Reuse.objects.filter(round__in=rounds).values("ticket"))).exists()
+    ):
         filters = []
     filters = [one for position, one in enumerate(filters) if one not in filters[:position]]
 
     matching = Q(*(Population.from_filter(one).condition for one in filters), _connector=Q.OR)
-    unlabeled = in_need_of_labels(project).filter(matching)
+    unlabeled = drawable(project).filter(matching)
     if not options["keep_duplicates"]:
         unlabeled = unlabeled.exclude(Exists(gold.tickets.filter(fingerprint=OuterRef("fingerprint"))))
     if options["split_by"] == "date" and (first := test.aggregate(first=Min("ticket__created"))["first"]):

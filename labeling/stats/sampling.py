@@ -10,6 +10,6 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-def shuffled(keys: Iterable[str], seed: int) -> list[str]:
+def shuffled(keys: Iterable[str], seed: int | str) -> list[str]:
     """Any prefix of the result is a simple random sample."""
     return sorted(keys, key=lambda key: hashlib.blake2b(f"{seed}:{key}".encode(), digest_size=12).digest())

@@ -11,6 +11,7 @@ from labeling.actions.freezing import request_freeze
 from labeling.goldset.composition import SPLIT_METHODS, FreezeOptions
 from labeling.queries.agreement import agreement_facts
 from labeling.queries.freeze_preview import preview_freeze, read_standing, usual_options
+from labeling.queries.sampling import latest_design
 from labeling.web.fields import column_choices
 from labeling.web.gold_sets import account_of
 from workspace.access import LEADS
@@ -30,6 +31,7 @@ class FreezeForm(Form):
     group_column = forms.ChoiceField(
         required=False, help_text="Tickets with one value, such as a customer, stay together."
     )
+    design = forms.TypedChoiceField(label="The test is", coerce=int, required=False, empty_value=None)
     keep_duplicates = forms.BooleanField(label="Keep repeated texts: they are real traffic", required=False)
     fresh_test = forms.BooleanField(label="Leave out test tickets that were exported or scored", required=False)
     agreed_only = forms.BooleanField(label="Leave open disputes out (no candidate can then pass)", required=False)
@@ -45,7 +47,9 @@ def _form(request: ProjectRequest) -> FreezeForm:
     project = request.project
     before = usual_options(project)
     usual = vars(before) | {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": round(100 * before.dev_share)}
-    form = FreezeForm(request.POST or usual)
+    form = FreezeForm(request.POST or usual | {"design": latest_design(project)})
+    designs = [(pool.number, f"The {pool.kind} sample of design {pool.number}") for pool in project.pools.all()]
+    form.choices("design", [(0, "A random sample"), *sorted(designs)])
     form.choices("group_column", column_choices(project, "None"))
     return form
 
