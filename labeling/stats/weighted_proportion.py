@@ -48,7 +48,8 @@ def _upper_end(hits: Ints, sampled: Ints, shares: Floats, tail: float) -> float:
         return np.asarray(np.minimum((slope - 1 + root) / (2 * slope), 1))
 
     def excess(pull: float) -> float:
-        return _chance_of_at_most(float(scores @ hits), scores, sampled, best_fit(pull)) ** _FLATTEN - tail**_FLATTEN
+        chance = _chance_of_at_most(float(scores @ hits), scores, sampled, best_fit(pull))
+        return math.pow(chance, _FLATTEN) - math.pow(tail, _FLATTEN)
 
     low, high = _LEAST_PULL, 8 / math.sqrt(sampled.sum())
     if excess(low) <= 0:
