@@ -1,0 +1,50 @@
+"""Starting a designed round, and drawing more under the same design."""
+
+from evaluation.actions.plans import lock_plan
+from evaluation.designs.choice import COMPARISON, SLICE, Choice
+from evaluation.models import Candidate, Design
+from evaluation.queries.proposals import propose
+from labeling.actions.pools import draw_from_pool, start_pool
+from labeling.models import Pool, Round
+from labeling.queries.pools import find_pool, pool_keys
+from workspace.access import LEADS, Actor, audit, authorize, writing
+from workspace.errors import Conflict
+from workspace.models import Project
+
+
+def start_designed_round(
+    actor: Actor,
+    project: Project,
+    choice: Choice,
+    *,
+    candidate: Candidate | None = None,
+    incumbent: Candidate | None = None,
+    size: int,
+    overlap: int = 2,
+    seed: int | None = None,
+) -> Round:
+    """A comparison also locks the plan that it answers, so that its margin is fixed before any label is given."""
+    authorize(actor, project, LEADS)
+    proposal = propose(project, choice, candidate, incumbent)  # The slow part, which must not hold up labelers.
+    with writing(actor, project, LEADS):
+        if pool_keys(project, choice.first_day, choice.last_day, choice.keep_duplicates) != proposal.keys:
+            raise Conflict("The tickets that need labels changed just now. Try again.")
+        kind = Pool.Kind.COMPARISON if choice.by == COMPARISON else Pool.Kind.STRATIFIED
+        pool = Pool(project=project, kind=kind, keep_duplicates=choice.keep_duplicates, basis=proposal.basis)
+        new = start_pool(actor, pool, proposal.strata, size, overlap, seed)
+        unnamed = proposal.layout.pure if choice.by == SLICE else 0
+        Design.objects.create(
+            pool=pool,
+            by=choice.by,
+            names=[*[None] * unnamed, *proposal.layout.names[unnamed:]],
+            candidate=candidate,
+            incumbent=incumbent,
+            plan=lock_plan(actor, project, proposal.plan, proposal.card) if proposal.plan else None,
+        )
+        audit(actor, project, "began a design", design=pool.number, by=choice.by, population=len(proposal.keys))
+    return new
+
+
+def draw_more(actor: Actor, project: Project, number: int, size: int, overlap: int = 2) -> Round:
+    with writing(actor, project, LEADS):
+        return draw_from_pool(actor, find_pool(project, number), Round.Kind.SAMPLE, size, overlap, {})
