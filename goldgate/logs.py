@@ -15,7 +15,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from workspace.jobs.outages import causes, error_code
+from workspace.outages import causes, error_code
 
 log = logging.getLogger(__name__)
 

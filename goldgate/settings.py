@@ -94,6 +94,7 @@ JOB_BODIES = {
     "store_predictions": "evaluation.actions.pool_predictions.store_predictions",
 }
 AFTER_ERASURE = "evaluation.actions.erasure.after_erasure"
+AFTER_SWEEP = "labeling.actions.import_leftovers.expire_staged_tickets"
 AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"
 
 # Endpoints. Their hosts and keys are read in `evaluation.endpoints.hosts`, so that no key is ever a setting.
@@ -155,6 +156,10 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "workspace.web.forms.Renderer"
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "workspace.web.uploads.NamelessFileHandler",
+]
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 STATIC_URL = f"{_address.path}/static/"
 STATICFILES_DIRS = [_assets / "static"]
@@ -185,7 +190,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},  # Its own handler would mail whole requests.
-        "django.request": {"filters": [lambda record: bool(record.exc_info)]},  # The rest is in `request_log`.
+        "django.request": {"level": "CRITICAL"},  # `request_log` and `server_error` say it without the address.
         **{name: {"level": _level} for name in OWN_LOGGERS},
     },
 }

@@ -1,7 +1,10 @@
 """Uploads and downloads, stored in parts so that none holds up other writers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
+
+from django.db import Error
 
 from workspace import sql
 from workspace.errors import Invalid
@@ -22,9 +25,14 @@ def store_upload(name: str, stream: IO[bytes]) -> StoredFile:
 
 def store_file(name: str, stream: IO[bytes]) -> StoredFile:
     file = StoredFile.objects.create(name=typed_text(name, "a file name", 255))
-    while part := stream.read(_PART_BYTES):
-        # The ORM would send PostgreSQL the bytes as twice as much text.
-        sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)
+    try:
+        while part := stream.read(_PART_BYTES):
+            # The ORM would send PostgreSQL the bytes as twice as much text.
+            sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)
+    except Exception:
+        with suppress(Error):  # The sweep would come only after a day, and this may be what fills the disk.
+            delete_file(file.pk)
+        raise
     return file
 
 

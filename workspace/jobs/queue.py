@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from workspace.access import Actor, account, audit, authorize, writing
 from workspace.errors import Refusal
@@ -106,7 +107,7 @@ def a_worker_is_alive(*, here: bool = False) -> bool:
     busy = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__gt=recently)
     if here:
         idle, busy = idle.filter(name=socket.gethostname()), busy.filter(worker__startswith=f"{socket.gethostname()}:")
-    return idle.exists() or busy.exists()
+    return idle.values("pk").union(busy.values("pk")).exists()
 
 
 def waiting_behind(job: Job) -> QuerySet[Job]:
@@ -126,6 +127,7 @@ def sweep() -> None:
     unneeded = StoredFile.objects.filter(spent).exclude(pk__in=uploads.filter(state__in=UNFINISHED))
     for file_id in unneeded.values_list("pk", flat=True):
         delete_file(file_id)
+    import_string(settings.AFTER_SWEEP)()
 
 
 def retry_or_fail(jobs: QuerySet[Job], cause: str) -> None:

@@ -14,7 +14,6 @@ from django.utils.module_loading import import_string
 from workspace.errors import Refusal
 from workspace.jobs.claim import Claim, ClaimLost
 from workspace.jobs.files import delete_file
-from workspace.jobs.outages import outage
 from workspace.jobs.queue import (
     BEAT_SECONDS,
     JOB_SILENCE,
@@ -29,6 +28,7 @@ from workspace.jobs.queue import (
 )
 from workspace.jobs.stopping import asked_to_stop
 from workspace.models import Job
+from workspace.outages import outage
 
 log = logging.getLogger(__name__)
 

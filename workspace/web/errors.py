@@ -1,5 +1,6 @@
 """Error pages. Under the API's address they take the API's shape."""
 
+import logging
 import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
@@ -8,8 +9,10 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from workspace.errors import Forbidden, Invalid, NotFound, Refusal
-from workspace.jobs.outages import Unavailable, outage
+from workspace.outages import Unavailable, outage
 from workspace.web.proxy import is_own_path, names_another_path
+
+log = logging.getLogger(__name__)
 
 _TITLES = {403: "Not allowed", 404: "Not found"}
 _SET_THE_URL = "The operator sets GOLDGATE_URL to the address that people open."
@@ -66,6 +69,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this for an error in a view or in a middleware, such as the one that reads the session."""
     if cause := outage(sys.exception()):
         return _unavailable(request, cause)
+    log.exception("A request crashed.")
     if _in_api(request):
         return JsonResponse(_Crash("Goldgate met an error. The server's log has its place.").as_json(), status=500)
     return HttpResponse(render_to_string("500.html"), status=500)
@@ -73,6 +77,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _unavailable(request: HttpRequest, cause: Unavailable) -> HttpResponse:
     """Rendered without the request, whose user and messages are in the database."""
+    log.warning(cause.message, exc_info=True)
     headers = {"Retry-After": str(_RETRY_SECONDS)}
     if _in_api(request):
         return JsonResponse(cause.as_json(), status=cause.status, headers=headers)

@@ -3,15 +3,16 @@
 import errno
 from collections.abc import Iterator
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
 from workspace.errors import Refusal
 
 _FULL = {"ENOSPC", "EDQUOT", "EFBIG", "SQLITE_FULL", "53100"}
 # SQLite reports a quota, or no room for its shared memory, as any other failure to write.
 _UNWRITABLE = ("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
-# Of PostgreSQL: lost connection, standby, deadlock, no resources, lock timeout, shutting down, failing disk.
-_PASSING = ("SQLITE_BUSY", "08", "25006", "40", "53", "55P03", "57", "58")
+# Of PostgreSQL: lost connection, standby, deadlock, no resources, lock timeout, shutting down, failing disk,
+# and its own trouble, under which it files a quota.
+_PASSING = ("SQLITE_BUSY", "08", "25006", "40", "53", "55P03", "57", "58", "XX000")
 
 
 class Unavailable(Refusal):
@@ -45,7 +46,9 @@ def outage(error: BaseException | None) -> Unavailable | None:
     if any(code.startswith(_UNWRITABLE) for code in codes):
         return Unavailable("The server cannot write to its disk, which may be full.")
     # A connection that fails has no server to give it a code.
-    lost = any(isinstance(each, OperationalError | InterfaceError) and not _coded(each) for each in chain)
+    lost = any(
+        isinstance(each, OperationalError | InterfaceError | InternalError) and not _coded(each) for each in chain
+    )
     if lost or any(code.startswith(_PASSING) for code in codes):
         return Unavailable("The database does not answer.")
     return None
