@@ -6,14 +6,15 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
 from labeling.models import Decision, Result, Ticket
 from labeling.queries.cards import card_history
-from labeling.queries.disputes import conflicting_twins, for_another_lead, open_disputes
+from labeling.queries.disputes import for_another_lead, open_disputes
 from labeling.queries.judged import translated
 from labeling.queries.kept_rows import kept_rows
 from labeling.queries.scope import Pair
+from labeling.queries.tickets import STANDINGS
 from labeling.settling import DISPUTED, Status
 from labeling.stats.cells import Cells
 from labeling.stats.grouping import renumber
@@ -55,12 +56,21 @@ def summarize_disputes(project: Project, lead: User) -> DisputeSummary:
         waiting=statuses.total() - for_others,
         for_other_leads=for_others,
         out_for_judgment=project.results.filter(status__in=DISPUTED).count() - statuses.total(),
-        identical=conflicting_twins(project).count(),
+        identical=_texts_in_conflict(project),
         by_status=[(Status(status).title, count) for status, count in _most_first(statuses)],
         by_pair=_by_pair(project, disputes),
         by_cause=[(str(Decision.Cause(cause).label), count) for cause, count in causes],
         **audits,
     )
+
+
+def _texts_in_conflict(project: Project) -> int:
+    """The count of `conflicting_twins`, without going through every text on each visit."""
+    tickets = Ticket.with_staged.filter(project=project)
+    twins = tickets.filter(fingerprint=OuterRef("fingerprint")).exclude(pk=OuterRef("pk"))
+    rows = kept_rows(project, tickets.filter(Exists(twins), STANDINGS["settled"][1]), "fingerprint", "result__labels")
+    kinds = Counter(rows.values[value][0] for value in np.unique(rows.value).tolist())
+    return sum(count > 1 for count in kinds.values())
 
 
 def _by_pair(project: Project, disputes: QuerySet[Ticket]) -> list[tuple[Pair, str, str, int]]:

@@ -11,10 +11,9 @@ from django.db.models import QuerySet
 from labeling.card import Card, Question
 from labeling.card_history import CardHistory
 from labeling.models import Judgment
-from labeling.queries.kept_rows import kept_rows
-from labeling.queries.scope import Scope, first_judgments
+from labeling.queries.scope import POOLED, Scope, answers_given, first_judgments, given_under
 from labeling.settling import Vote
-from labeling.stats.grouping import Ints
+from labeling.stats.grouping import Ints, renumber
 from labeling.stats.ratings import Ratings
 from workspace.models import Project
 
@@ -46,12 +45,14 @@ class Judged:
 
 
 def load_judged(project: Project, scope: Scope) -> Judged:
-    first, history, version, versions = first_judgments(project, scope)
-    rows = kept_rows(project, first, "rater", "card", "issues", "labels")
-    people, person = coded([value[0] for value in rows.values])
-    answers, vote = coded([value[1:] for value in rows.values])
+    first, history, version, versions, pooled = first_judgments(project, scope)
+    rows = answers_given(project, pooled)
+    chosen = slice(None) if version == POOLED else given_under(history.latest.id, rows)
+    used, value = renumber(rows.value[chosen])
+    people, person = coded([rows.values[each][-1] for each in used])
+    answers, vote = coded([rows.values[each][:-1] for each in used])
     votes, card = translated(answers, history), history.latest.card
-    return Judged(card, version, versions, first, people, votes, rows.key, person[rows.value], vote[rows.value])
+    return Judged(card, version, versions, first, people, votes, rows.key[chosen], person[value], vote[value])
 
 
 def translated(answers: Sequence[tuple[int, str, str]], history: CardHistory) -> list[Vote]:

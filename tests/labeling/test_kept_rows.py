@@ -11,7 +11,7 @@ from labeling.actions.rounds import close_round
 from labeling.card import Card
 from labeling.queries import agreement, kept_rows
 from labeling.queries.dispute_summary import summarize_disputes
-from labeling.queries.disputes import open_disputes
+from labeling.queries.disputes import conflicting_twins, open_disputes
 from labeling.queries.judged import load_judged
 from labeling.queries.scope import POOLED, Pair, Scope
 from tests.support.team import CARD
@@ -102,7 +102,7 @@ def test_a_judgment_has_only_its_own_ticket_read_again(team, monkeypatch):
     (lease,) = team.label(team.b, "outage").values()
 
     assert counts(team) == (20, 1, 1)
-    assert read == [2, 1, 2]
+    assert read == [2, 1, 0, 2]
     assert summarize_disputes(team.project, team.lead).by_pair[0][::3] == (Pair("queue", "billing", "outage"), 1)
     team.submit(team.b, lease, "billing")
     assert counts(team) == (21, 0, 0)
@@ -122,3 +122,16 @@ def test_a_database_that_went_back_in_time_or_far_ahead_is_read_afresh(team, mon
     team.label(team.b, "billing")
 
     assert counts(team) == (3, 0, 0)
+
+
+def test_deciding_one_of_two_identical_tickets_is_a_conflict_at_once(team):
+    def conflicts():
+        return summarize_disputes(team.project, team.lead).identical, conflicting_twins(team.project).count()
+
+    team.import_tickets([{"id": n, "text": f"Ticket {n // 2}"} for n in range(5)])
+    team.settle(dict.fromkeys(range(5), "billing"))
+    assert conflicts() == (0, 0)
+    team.decide(0, "outage", note="Because.")
+    assert conflicts() == (1, 1)
+    team.decide(0, "billing", note="Because.", identical=True)
+    assert conflicts() == (0, 0)
