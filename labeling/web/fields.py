@@ -1,5 +1,6 @@
 """Form fields and query parameters that several pages share."""
 
+import re
 from urllib.parse import urlencode
 
 from django import forms, template
@@ -40,3 +41,9 @@ def pair_in(request: HttpRequest) -> Pair | None:
 @register.simple_tag
 def pair_query(*pair: str) -> str:
     return urlencode(dict(zip(PAIR, pair, strict=True)))
+
+
+@register.filter
+def without_options(message: object) -> str:
+    """A message without its mention of a command's option, such as “(--text)”, for a page that has a control."""
+    return re.sub(r" \(--[a-z][^)]*\)", "", str(message))

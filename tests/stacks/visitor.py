@@ -31,9 +31,10 @@ class Visitor:
         return self.submit(urlsplit(link).path, password=PASSWORD, again=PASSWORD, **fields)
 
     def upload_tickets(self, path):
-        """The path of the job's page."""
+        """The path of the page that shows the job."""
         with path.open("rb") as file:
-            return self.submit(reverse("import_tickets", args=["p"]), file=file)[1]
+            preview = self.submit(reverse("import_tickets", args=["p"]), file=file)[1]
+        return self.submit(preview, **{"import": "all"})[1]
 
     def call(self, token, path, **body):
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
