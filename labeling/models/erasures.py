@@ -22,7 +22,7 @@ class Erasure(models.Model):
 
 
 class ErasedTicket(models.Model):
-    """The ticket's row stays, with its id alone, for the judgments and gold sets that refer to it."""
+    """The ticket's row stays, without its text, for the judgments and gold sets that refer to it."""
 
     ticket = models.OneToOneField("labeling.Ticket", models.CASCADE, primary_key=True, related_name="erased")
     erasure = models.ForeignKey(Erasure, models.CASCADE, related_name="tickets")

@@ -4,15 +4,17 @@ from typing import ClassVar
 
 from django.db import models
 
+from labeling.models.erasures import ErasedTicket
 from workspace.fields import CanonicalJSON
 from workspace.models import Job, Project
 
 
 class ImportedTickets(models.Manager["Ticket"]):
-    """Leaves out the rows of an import that has not finished."""
+    """Leaves out the rows of an import that has not finished, and tickets that were erased."""
 
     def get_queryset(self) -> models.QuerySet["Ticket"]:
-        return super().get_queryset().exclude(job__in=Job.objects.exclude(state=Job.State.DONE))
+        imported = super().get_queryset().exclude(job__in=Job.objects.exclude(state=Job.State.DONE))
+        return imported.filter(~models.Exists(ErasedTicket.objects.filter(ticket=models.OuterRef("pk"))))
 
 
 class Ticket(models.Model):

@@ -3,14 +3,27 @@
 import hmac
 from collections.abc import Callable
 
+from django.db.models import Exists, OuterRef, Q
+
+from labeling.goldset.digest import TEST
+from labeling.models import GoldTicket
 from labeling.models.erasures import ErasedTexts, ErasedTicket
 from labeling.texts import fingerprint
 from workspace.models import Project
+
+# An erased ticket enters a new version only to keep whole a test that has been used.
+_USED_TESTS = GoldTicket.objects.filter(split=TEST, gold_set__used_at__isnull=False)
+FREEZABLE = Q(ticket__erased=None) | Q(Exists(_USED_TESTS.filter(ticket=OuterRef("ticket"))))
 
 
 def mark(key: str, text_fingerprint: str) -> str:
     """Keyed, so that it matches no fingerprint in another project, and none in a table made beforehand."""
     return hmac.digest(key.encode(), text_fingerprint.encode(), "sha256")[:8].hex()
+
+
+def erased_fingerprint(key: str) -> str:
+    """Takes the place of the text's, which would confirm a guess. No two erased tickets count as the same text."""
+    return fingerprint(f"\0{key.encode().hex()}")
 
 
 def erased_ids(project: Project) -> set[str]:

@@ -82,6 +82,9 @@ def _titles(project: Project, scope: Scope, pair: Pair) -> list[str]:
 
 @project_page(LEADS)
 def ticket(request: ProjectRequest, number: int) -> HttpResponse:
+    if erasure := request.project.erasures.filter(tickets=number).first():
+        messages.info(request, "That ticket was erased.")
+        return go(request, "erasure", erasure.number)
     found = one(request.project.tickets.all(), pk=number)
     with show_to_lead(request.user, request.project, [number]) as shown:
         (row,) = describe_tickets(request.project, shown)

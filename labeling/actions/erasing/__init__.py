@@ -1,0 +1,1 @@
+"""The steps of an erasure. Each runs inside its one transaction."""

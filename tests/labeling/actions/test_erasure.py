@@ -1,0 +1,166 @@
+import pytest
+
+from labeling.actions import erasure
+from labeling.actions.cards import publish_card
+from labeling.actions.exporting import export_to_folder
+from labeling.card import Card
+from labeling.goldset.folder import Contents
+from labeling.goldset.verify import read_folder
+from labeling.models import Judgment, Ticket
+from labeling.queries import erasure_scope
+from labeling.queries.disputes import open_disputes
+from labeling.queries.erased import erasure_check
+from labeling.queries.rounds import round_progress
+from tests.support.erasing import erase
+from tests.support.exports import quoting
+from tests.support.scored import floor, frozen, predicted
+from tests.support.team import CARD, Team
+from workspace.errors import Conflict, Forbidden, Invalid
+
+
+def stored(key):
+    return Ticket.with_staged.get(key=key)
+
+
+def test_a_set_keeps_its_digest_when_a_ticket_its_slice_and_its_example_are_erased(team, tmp_path):
+    publish_card(team.lead, team.project, quoting("ticket  2", "Paid twice"))
+    gold = frozen(team, ["billing"] * 3, channels=["chat", "fax", "chat"])
+
+    erase(team, 1, 2)
+
+    export_to_folder(team.lead, team.project.gold_sets.get(), Contents.FULL, tmp_path)
+    export = read_folder(tmp_path)
+    assert (export.manifest["digest"], "digest_after_erasure" in export.manifest) == (gold.digest, False)
+    assert [(row.text, row.slices["channel"], bool(row.erased)) for row in export.rows] == [
+        ("", "chat", True),
+        ("", "(erased 1.1)", True),
+        ("Ticket 3", "chat", False),
+    ]
+    assert export.card.questions[0].labels[0].examples == ("Paid twice",)
+
+
+def test_a_value_stays_only_while_another_ticket_has_it_and_never_in_a_personal_column(team):
+    team.import_tickets([{"id": n, "text": f"Ticket {n}", "Email": "a@b.org", "plan": "gold"} for n in (1, 2)])
+
+    erase(team, 1)
+    assert stored(1).columns == {"Email": "(erased)", "plan": "gold"}
+    erase(team, 2)
+
+    assert stored(1).columns == {"Email": "(erased)", "plan": "(erased 2.2)"}
+    assert stored(2).columns == {"Email": "(erased 2.1)", "plan": "(erased 2.2)"}
+
+
+def test_an_open_round_finishes_without_its_erased_tickets(team):
+    team.import_tickets(8)
+    team.start_round()
+    judged, held = team.leases(team.a)[:2]
+    team.submit(team.a, judged, "billing", note="A quote")
+    leased = {lease.ticket.text for lease in team.leases(team.a)} | {judged.ticket.text}
+    untouched = team.project.tickets.exclude(text__in=leased).first()
+
+    erase(team, judged.ticket.text[-1], held.ticket.text[-1], untouched.key)
+
+    for lease in (judged, held):
+        with pytest.raises(Conflict):
+            team.submit(team.a, lease, "billing", note="A quote")
+    assert [len(team.label(agent, "billing")) for agent in (team.a, team.b)] == [5, 5]
+    assert (round_progress(team.project)[0].open, Judgment.objects.exclude(note="").count()) == (0, 0)
+    with pytest.raises(Conflict, match="No ticket is left"):
+        team.start_round()
+    facts = team.freeze(dev_share=0).facts
+    assert (facts["test"], set(facts["left_out"].values())) == (5, {0})
+
+
+def test_an_erased_dispute_does_not_hold_up_a_freeze(team):
+    team.import_tickets(2)
+    team.start_round()
+    team.label(team.a, "billing")
+    team.label(team.b, lambda text: "outage" if text == "Ticket 1" else "billing")
+
+    erase(team, 1)
+
+    assert team.freeze().facts["test"] + team.project.gold_sets.get().facts["dev"] == 1
+
+
+def test_a_new_precedence_makes_no_dispute_of_an_erased_ticket(team):
+    team.import_tickets(1)
+    team.start_round()
+    team.label(team.a, "outage")
+    team.label(team.b, ["outage", "billing"])
+    team.freeze(dev_share=0)
+    erase(team, 1)
+
+    question = CARD["questions"][0] | {"precedence": ["billing", "outage", "security"]}
+    publish_card(team.lead, team.project, Card.from_data(CARD | {"questions": [question]}))
+
+    assert not open_disputes(team.project).exists()
+
+
+def test_erasing_a_candidates_mistakes_buys_no_pass(team):
+    gold, answers = frozen(team, ["billing", "outage"] * 20 + ["security"] * 20), ["billing", "outage"] * 30
+    assert team.evaluate(gold, floor(0.85), predicted(answers)).verdict == "FAIL"
+
+    erase(team, *range(41, 61))
+
+    later = team.freeze("v2", dev_share=0)
+    assert later.facts["test"] == 60
+    for each in (team.project.gold_sets.get(name="v1"), later):
+        run = team.evaluate(each, floor(0.85), predicted(answers))
+        assert (run.verdict, run.scorecard["caveats"]) == ("FAIL", [])
+
+
+def test_an_erased_ticket_is_known_again_by_its_id_or_its_own_text(team):
+    texts = {1: "My card was stolen", 2: "Thanks", 3: "thanks"}
+    team.import_tickets([{"id": key, "subject": "Help", "text": text} for key, text in texts.items()])
+
+    erase(team, 1, 2)
+
+    known = erasure_check(team.project)
+    asked = [("2", "", "Other"), ("9", "", "my card  was STOLEN"), ("9", "Help", "Thanks"), ("9", "", "Other")]
+    assert [known(*each) for each in asked] == [True, True, False, False]
+    assert not erasure_check(Team(name="other").project)("1", "Help", texts[1])
+
+
+def test_identical_texts_go_only_on_request(team):
+    team.import_tickets([{"id": n, "text": text} for n, text in enumerate(["Hi", "hi", "Bye", "bye"])])
+
+    assert (erase(team, 0)["tickets"], erase(team, 2, identical=True)["tickets"]) == (1, 2)
+    assert [ticket.key for ticket in team.project.tickets.all()] == ["1"]
+
+
+def test_what_finds_nothing_or_too_much_is_refused_whole(team, monkeypatch):
+    team.import_tickets([{"id": n, "text": f"Ticket {n}", "plan": "gold"} for n in range(3)])
+    monkeypatch.setattr(erasure_scope, "MOST_AT_ONCE", 2)
+
+    for values, column, cause in [
+        ((1, 77), "", "No ticket has this as its id"),
+        (("silver",), "plan", "No ticket has this as its “plan”"),
+        (("gold",), "tier", "no column “tier”"),
+        ((" ",), "plan", "Give the ids"),
+        (("gold",), "plan", "At most 2"),
+    ]:
+        with pytest.raises(Invalid, match=cause):
+            erase(team, *values, column=column)
+    with pytest.raises(Forbidden):
+        erasure.plan_erasure(team.add("engineer", "engineer"), team.project, erasure_scope.Wanted(["1"]), None)
+    assert team.project.tickets.count() == 3
+
+
+def test_another_project_keeps_the_same_ticket(team):
+    other = Team(name="other")
+    for each in (team, other):
+        frozen(each, ["billing"])
+
+    erase(team, 1)
+
+    assert (other.ticket(1).text, other.project.gold_sets.get().tickets.get().text) == ("Ticket 1", "Ticket 1")
+
+
+def test_a_worker_that_dies_before_the_files_are_cleared_leaves_one_erasure(team, monkeypatch):
+    team.import_tickets(2)
+    outcomes = iter([False, True])
+    monkeypatch.setattr(erasure, "purge_deleted_rows", lambda: next(outcomes) or 1 / 0)
+
+    result = erase(team, 1)
+
+    assert (result["tickets"], result["purged"], team.project.erasures.count()) == (1, True, 1)
