@@ -1,11 +1,13 @@
-"""Commands that export, and that verify an export."""
+"""Commands that export a gold set, verify the export, and import it again."""
 
 from pathlib import Path
 
 import click
 
 from goldgate.cli.gold_sets import sizes
-from goldgate.cli.output import json_option, open_project, report
+from goldgate.cli.imports import imports
+from goldgate.cli.output import finish, json_option, open_project, report
+from goldgate.cli.table_exports import export_slices, export_table
 
 
 @click.command()
@@ -44,4 +46,25 @@ def verify(folder: Path) -> None:
     click.get_current_context().exit(1 if found.problems else 0)
 
 
-COMMANDS = (export, verify)
+@imports.command("gold-set")
+@click.argument("project_name", metavar="PROJECT")
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@json_option
+def gold_set(project_name: str, folder: Path) -> None:
+    """Import an exported folder or zip into a project that has no tickets."""
+    project = open_project(project_name)
+    from tempfile import TemporaryFile
+
+    from labeling.actions.gold_import import request_gold_import
+    from labeling.goldset.folder import pack
+    from workspace.access import OPERATOR
+
+    with TemporaryFile() if folder.is_dir() else folder.open("rb") as packed:
+        if folder.is_dir():
+            pack(folder, packed)
+        job = request_gold_import(OPERATOR, project, (folder.name, packed))
+    result = finish(job)
+    report(result, f"Imported {sizes(result)}.", f"Digest {result['digest']}", *result["notes"])
+
+
+COMMANDS = (export, export_table, export_slices, verify)

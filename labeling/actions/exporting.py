@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.utils import timezone
 from django.utils.text import slugify
@@ -12,14 +12,15 @@ from labeling.actions.exposure import expose
 from labeling.goldset.digest import TEST
 from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
+from labeling.queries.corrections import uncounted_corrections
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import split_differently, verified_rows
-from workspace.access import LEADS, SUBMITTERS, Actor, audit, authorize, writing
+from workspace.access import LEADS, SUBMITTERS, Actor, account, audit, authorize, writing
 from workspace.errors import Conflict, Invalid, NotFound
 from workspace.jobs.claim import Claim
-from workspace.jobs.files import store_file
+from workspace.jobs.files import delete_file, store_file
 from workspace.jobs.queue import request_job
-from workspace.models import Job, Project, Role, StoredFile, User
+from workspace.models import Job, Project, Role, StoredFile
 from workspace.text import counted
 
 
@@ -70,23 +71,40 @@ def export_archive(claim: Claim) -> None:
         result = _write(gold, contents, Path(draft))
         claim.report("Packing", 70)
         pack(Path(draft), packed)
-        download = store_file(f"{name or 'gold-set'}.zip", packed)
+        download = keep_for_download(claim, f"{name or 'gold-set'}.zip", packed)
     with claim.finishing(roles_for(contents)):
         _release(claim.actor, gold)
         claim.finish("exported a gold set", result, download)
 
 
-def download_archive(user: User, project: Project, job_id: int) -> StoredFile:
-    job = project.jobs.filter(pk=job_id, user=user, download__isnull=False).first()
+def keep_for_download(claim: Claim, name: str, stream: IO[bytes]) -> StoredFile:
+    """Tied to the job at once, so that an erasure finds the file even if the job goes no further."""
+    delete_file(claim.job.download_id)
+    file = store_file(name, stream)
+    claim.update(download=file)
+    return file
+
+
+def download_archive(actor: Actor, project: Project, job_id: int) -> StoredFile:
+    """The file of an export, for whoever asked for it."""
+    exports = project.jobs.filter(kind__in=[Job.Kind.EXPORT, Job.Kind.EXPORT_TABLE], state=Job.State.DONE)
+    job = exports.filter(pk=job_id, user=account(actor)).first()
     if job is None or job.download is None:
-        raise NotFound("This export is no longer kept. Export the gold set again.")
-    with writing(user, project, roles_for(Contents(job.params["contents"]))):
-        audit(user, project, "downloaded a gold set", name=job.result["name"], contents=job.params["contents"])
+        raise NotFound("This export is no longer kept. Export it again.")
+    if job.kind == Job.Kind.EXPORT_TABLE:
+        with writing(actor, project, LEADS):
+            audit(actor, project, "downloaded a table", **job.params)
+    else:
+        with writing(actor, project, roles_for(Contents(job.params["contents"]))):
+            audit(actor, project, "downloaded a gold set", name=job.result["name"], contents=job.params["contents"])
     return job.download
 
 
 def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
-    manifest = write_folder(folder, gold.card.card, gold.manifest, verified_rows(gold), contents)
+    facts = gold.manifest
+    if uncounted := len(uncounted_corrections(gold).tickets):  # Elsewhere nobody could tell which they are.
+        facts["uncounted_corrections"] = uncounted
+    manifest = write_folder(folder, gold.card.card, facts, verified_rows(gold), contents)
     return {name: manifest[name] for name in ("name", "contents", "digest", "test", "dev")}
 
 

@@ -1,25 +1,26 @@
-"""Reading and downloading gold sets."""
+"""Reading, exporting and importing gold sets."""
 
 from collections import Counter
 from typing import Any
 
-from django.http import HttpResponse, StreamingHttpResponse
+from django import forms
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from labeling.actions.exporting import download_archive, request_export
+from labeling.actions.exporting import request_export
+from labeling.actions.gold_import import is_empty, request_gold_import
 from labeling.card import Card
 from labeling.goldset.data_card import LEFT_OUT
 from labeling.goldset.folder import Contents
 from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
-from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version
+from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version, erased_in
 from labeling.settling import Status
-from workspace.access import SUBMITTERS
+from workspace.access import LEADS, SUBMITTERS
 from workspace.errors import Invalid
-from workspace.jobs.files import file_parts
+from workspace.web.forms import Form, posted
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
 
@@ -42,13 +43,14 @@ def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
 
 @project_page(SUBMITTERS)
 def gold_sets(request: ProjectRequest) -> HttpResponse:
-    return render(request, "labeling/gold_sets.html", {"sets": request.project.gold_sets.order_by("-number")})
+    context = {"sets": request.project.gold_sets.order_by("-number"), "is_empty": is_empty(request.project)}
+    return render(request, "labeling/gold_sets.html", context)
 
 
 @project_page(SUBMITTERS)
 def gold_set(request: ProjectRequest, number: int) -> HttpResponse:
     gold: GoldSet = one(request.project.gold_sets.all(), number=number)
-    context: dict[str, Any] = {"gold": gold}
+    context: dict[str, Any] = {"gold": gold, "erased": erased_in(gold).count()}
     if facts := disclosed_facts(gold, request.role):
         context |= account_of(gold.card.card, facts)
         if before := earlier_version(gold):
@@ -66,16 +68,23 @@ def export(request: ProjectRequest, number: int) -> HttpResponse:
     return go(request, "job", request_export(request.user, gold, Contents(contents)).pk)
 
 
-@project_page(SUBMITTERS)
-def download(request: ProjectRequest, job: int) -> StreamingHttpResponse:
-    file = download_archive(request.user, request.project, job)
-    headers = {"Content-Disposition": content_disposition_header(True, file.name) or ""}
-    return StreamingHttpResponse(file_parts(file), content_type="application/zip", headers=headers)
+class GoldImportForm(Form):
+    file = forms.FileField(label="The export", help_text="The zip, as it was downloaded.")
+
+
+@project_page(LEADS)
+def import_gold_set(request: ProjectRequest) -> HttpResponse:
+    def act(data: dict[str, Any]) -> HttpResponse:
+        job = request_gold_import(request.user, request.project, (data["file"].name, data["file"]))
+        return go(request, "job", job.pk)
+
+    form = GoldImportForm(*posted(request))
+    return form.submit(act) or render(request, "labeling/import_gold_set.html", {"form": form})
 
 
 routes = [
     path("gold-sets/", gold_sets, name="gold_sets"),
     path("gold-sets/<id:number>/", gold_set, name="gold_set"),
     path("gold-sets/<id:number>/export/", export, name="export"),
-    path("gold-sets/downloads/<id:job>/", download, name="download"),
+    path("gold-sets/import/", import_gold_set, name="import_gold_set"),
 ]

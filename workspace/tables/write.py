@@ -1,10 +1,36 @@
-"""CSV for spreadsheets."""
+"""CSV for spreadsheets, and JSON lines for programs."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
+import orjson
+
+from workspace.errors import Invalid
 from workspace.tables.formulas import guard
+
+Cell = str | float | bool | list[str] | None
+
+
+def check_format(file_type: str) -> str:
+    if file_type not in ("csv", "jsonl"):
+        raise Invalid("A table is written as .csv or .jsonl.")
+    return file_type
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """In the format that the path ends in."""
+    if path.suffix == ".csv":
+        write_csv(path, header, (list(map(_as_text, row)) for row in rows))
+    else:
+        with path.open("wb") as file:
+            file.writelines(orjson.dumps(dict(zip(header, row, strict=True))) + b"\n" for row in rows)
+
+
+def _as_text(cell: Cell) -> str:
+    if isinstance(cell, list):
+        return "|".join(cell)
+    return "" if cell is None else str(cell)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -86,7 +86,7 @@ def plant(team, monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_nothing_of_an_erased_requester_is_left_in_any_table_or_in_sqlites_files(monkeypatch, tmp_path):
     team = Team()
-    gold, run = plant(team, monkeypatch)
+    gold, _ = plant(team, monkeypatch)
     assert columns_holding(MARKER) >= {
         *(f"labeling_ticket.{name}" for name in ("subject", "text", "columns")),
         *(f"labeling_goldticket.{name}" for name in ("subject", "text", "slices")),

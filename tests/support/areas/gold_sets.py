@@ -1,3 +1,11 @@
-from tests.support.audiences import LEAD, SUBMITTERS
+from tests.support.audiences import LEAD, READERS, SUBMITTERS
 
-ROUTES = {SUBMITTERS: "gold_sets gold_set export download", LEAD: "freeze"}
+ROUTES = {
+    READERS: "slice_file",
+    SUBMITTERS: "gold_sets gold_set export download",
+    LEAD: "freeze import_gold_set downloads",
+}
+
+
+def values(world, user):
+    return {"slice_file.file_type": "csv"}
