@@ -7,10 +7,10 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import get_script_prefix, reverse
+from django.urls import get_script_prefix, path, reverse
 from django.views.decorators.http import require_POST
 
 from workspace.actions import accounts
@@ -20,7 +20,8 @@ from workspace.web.pages import SignedIn
 
 
 def welcome_link(site: str, secret: str) -> str:
-    return f"{site.rstrip('/')}/{reverse('welcome', args=[secret]).removeprefix(get_script_prefix())}"
+    address = reverse("welcome", __name__, args=[secret])  # Among these routes alone: a command imports no other page.
+    return f"{site.rstrip('/')}/{address.removeprefix(get_script_prefix())}"
 
 
 class SignInForm(Form, AuthenticationForm):
@@ -106,3 +107,13 @@ def revoke_token(request: SignedIn, token: int) -> HttpResponse:
 def _account_page(request: SignedIn, form: Form, secret: str = "") -> HttpResponse:
     context = {"form": form, "tokens": request.user.tokens.order_by("pk"), "secret": secret}
     return render(request, "workspace/account.html", context)
+
+
+urlpatterns = [
+    path("sign-in/", SignIn.as_view(), name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("welcome/<str:secret>/", welcome, name="welcome"),
+    path("account/", account, name="account"),
+    path("account/tokens/", new_token, name="new_token"),
+    path("account/tokens/<id:token>/revoke/", revoke_token, name="revoke_token"),
+]
