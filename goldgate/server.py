@@ -49,7 +49,7 @@ def serve(listener: socket.socket, workers: int) -> None:
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
-        "worker_class": "gthread",
+        "worker_class": "goldgate.web_process.WebProcess",
         "threads": _THREADS,
         "keepalive": 30,
         "graceful_timeout": _GRACE_SECONDS,
@@ -61,8 +61,6 @@ def serve(listener: socket.socket, workers: int) -> None:
         # A worker whose heartbeat waits for a busy disk is killed.
         "worker_tmp_dir": _MEMORY if os.access(_MEMORY, os.W_OK) else None,
         "control_socket_disable": True,
-        # Ctrl-C would reach a worker from the terminal and again from the master, and can then deadlock its handler.
-        "post_worker_init": lambda _: signal.signal(signal.SIGINT, signal.SIG_IGN),
     }
     (_Arbiter if settings.REDIS_URL else _ArbiterWithJobs)(_Application(options)).run()
 

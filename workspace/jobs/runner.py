@@ -35,11 +35,20 @@ log = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 3
 _POLL_SECONDS = 0.05
 
+_last_job_at: float | None = None
+
 
 def run_waiting_jobs() -> None:
+    global _last_job_at
     waiting = Job.objects.filter(state=Job.State.QUEUED).exclude(project__jobs__state=Job.State.RUNNING)
     while not asked_to_stop() and (job := waiting.order_by("gave_way", "pk").first()):
         run_job(job)
+        _last_job_at = time.monotonic()
+
+
+def seconds_since_a_job() -> float:
+    """Zero until this worker has run one."""
+    return 0 if _last_job_at is None else time.monotonic() - _last_job_at
 
 
 def sweep_and_run() -> None:
