@@ -1,12 +1,16 @@
 """Plain SQL that runs on both databases, for the few places where the ORM is what a user waits for."""
 
+import fcntl
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
 
@@ -28,6 +32,19 @@ def _set_up_session(connection: Any, **_: object) -> None:
 
 
 connection_created.connect(_set_up_session)
+
+
+@contextmanager
+def transaction_in_turn() -> Iterator[None]:
+    """SQLite's writers poll for its lock, and so miss the gaps between a job's batches. The system wakes these."""
+    with ExitStack() as turn:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            # The folder, because closing a descriptor of the database itself would release SQLite's own locks.
+            folder = os.open(Path(connection.settings_dict["NAME"]).parent, os.O_RDONLY)
+            turn.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        with transaction.atomic():
+            yield
 
 
 def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

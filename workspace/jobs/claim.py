@@ -71,7 +71,7 @@ class Claim:
     @contextmanager
     def step(self) -> Iterator[None]:
         """A transaction that only the job's present holder can commit."""
-        with transaction.atomic():
+        with sql.transaction_in_turn():
             self.update()
             yield
 
@@ -80,7 +80,7 @@ class Claim:
     ) -> None:
         """Rows are made between transactions, which gives labelers on SQLite their turn."""
         for number, batch in enumerate(sql.batches(rows)):
-            with transaction.atomic():
+            with sql.transaction_in_turn():
                 self.report(f"Storing {model._meta.verbose_name_plural}", 30 + 65 * number * sql.BATCH // total)
                 sql.insert_rows(model, columns, batch)
         sql.refresh_statistics(total, model)

@@ -27,8 +27,9 @@ def store_file(name: str, stream: IO[bytes]) -> StoredFile:
     file = StoredFile.objects.create(name=typed_text(name, "a file name", 255))
     try:
         while part := stream.read(_PART_BYTES):
-            # The ORM would send PostgreSQL the bytes as twice as much text.
-            sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)
+            with sql.transaction_in_turn():
+                # The ORM would send PostgreSQL the bytes as twice as much text.
+                sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)
     except Exception:
         with suppress(Error):  # The sweep would come only after a day, and this may be what fills the disk.
             delete_file(file.pk)
