@@ -31,7 +31,7 @@ def open_tickets(user: User, run: Run, selection: Selection, page: str | None, p
     found = scored_tickets(run, selection)
     frozen = run.gold_set.tickets.filter(split=run.split)
     with writing(user, project, ticket_readers(run)):
-        reopened = project.tickets.filter(frozen__in=frozen).exclude(STANDINGS["settled"][1])
+        reopened = project.tickets.filter(pk__in=frozen.values("ticket")).exclude(STANDINGS["settled"][1])
         unsettled = set(reopened.values_list("key", flat=True))
         shown = Paginator([each for each in found if each.key not in unsettled], per_page).get_page(page)
         copies = {copy.key: copy for copy in frozen.filter(key__in=[each.key for each in shown])}
