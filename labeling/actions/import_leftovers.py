@@ -31,4 +31,5 @@ def _delete_tickets(project: int, jobs: QuerySet[Job]) -> None:
     """A few at a time, which gives labelers on SQLite their turn."""
     staged = Ticket.with_staged.filter(project=project, job__in=jobs)
     for batch in sql.batches(staged.values_list("pk", flat=True)):
-        sql.run(f"DELETE FROM labeling_ticket WHERE id IN ({sql.marks(len(batch))})", *batch)
+        with sql.transaction_in_turn():
+            sql.run(f"DELETE FROM labeling_ticket WHERE id IN ({sql.marks(len(batch))})", *batch)

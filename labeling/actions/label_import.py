@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 
+import orjson
+
 from labeling.actions.import_drafts import request_import
 from labeling.actions.import_steps import ERASED, allow_bad_rows, drop_draft, finish_import, reading, uploaded
 from labeling.actions.imported_judgments import ImportedJudgments
+from labeling.card import Card
 from labeling.files.label_columns import LabelChoice
 from labeling.files.labels import LabelFile, LabelRow, label_table, labels_in
 from labeling.models import CardVersion, Result
@@ -16,7 +19,7 @@ from labeling.queries.cards import current_card
 from labeling.queries.erased import erased_ids
 from labeling.queries.imports import choice_of, stored_texts
 from labeling.results import keep_silver, store_results
-from labeling.settling import FINAL, MACHINE_MADE, NewResult, Status, decided, several_issues
+from labeling.settling import FINAL, MACHINE_MADE, NewResult, Standing, Status, Vote, decided, several_issues
 from workspace import sql
 from workspace.access import LEADS, Actor
 from workspace.errors import Conflict, Invalid
@@ -108,18 +111,29 @@ def _store_final(
     project: Project, version: CardVersion, rows: Sequence[tuple[int, LabelRow]], source: Status
 ) -> list[LabelRow]:
     """Returns the rows that changed something."""
-    before = {row[0]: row[1:] for row in project.results.values_list("ticket", "labels", "several", "decided_as")}
+    stored = project.results.values_list("ticket", "labels", "several", "decided_as")
+    before = {row[0]: row[1:] for row in sql.raw_rows(stored)}
+    # Labelers wait for this. Rows that say the same share a vote, so there are few cases to work out.
+    cases: dict[tuple[object, int], Standing | None] = {}
     added, results = [], []
     for ticket, row in rows:
-        given = row.vote.labels
-        labels, several, decided_as = before.get(ticket, ({}, [], ""))
-        # A ticket has one source, so a label that stays and was machine-made keeps it from counting as human.
-        partly_machine = decided_as in MACHINE_MADE and labels.keys() - given.keys()
-        status = Status(decided_as) if partly_machine else source
-        if (labels | given, status) != (labels, decided_as):
+        old = before.get(ticket, ("{}", "[]", ""))
+        if (case := (old, id(row.vote))) not in cases:
+            cases[case] = _superseding(version.card, row.vote, source, *old)
+        if standing := cases[case]:
             added.append(row)
-            several = sorted({*several, *several_issues([row.vote])})
-            results.append(NewResult(ticket, decided(version.card, status, labels | given, several)))
+            results.append(NewResult(ticket, standing))
     store_results(project, results)
     keep_silver(project, version, source, ((ticket, row.vote.labels) for ticket, row in rows))
     return added
+
+
+def _superseding(card: Card, vote: Vote, source: Status, stored: str, several: str, decided_as: str) -> Standing | None:
+    """What final labels make of a stored result. None if they change nothing."""
+    labels = orjson.loads(stored)
+    # A ticket has one source, so a label that stays and was machine-made keeps it from counting as human.
+    partly_machine = decided_as in MACHINE_MADE and labels.keys() - vote.labels.keys()
+    status = Status(decided_as) if partly_machine else source
+    if (labels | vote.labels, status) == (labels, decided_as):
+        return None
+    return decided(card, status, labels | vote.labels, sorted({*orjson.loads(several), *several_issues([vote])}))
