@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -67,7 +67,7 @@ def authorize(actor: Actor, project: Project, roles: Collection[Role]) -> Role:
 def writing(actor: Actor, project: Project, roles: Collection[Role]) -> Iterator[Role]:
     """One authorized transaction. A project's writes take turns, so each sees all that came before it."""
     # Waiting here is far cheaper than in the database. Inside a transaction it could deadlock, so only outside.
-    with nullcontext() if connection.in_atomic_block else _TURNS[project.pk], transaction.atomic():
+    with nullcontext() if connection.in_atomic_block else _TURNS[project.pk], sql.transaction_in_turn():
         # SQLite has one writer anyway. NO KEY lets a job stage rows that refer to the project meanwhile.
         if connection.features.has_select_for_no_key_update:
             sql.run("SELECT 1 FROM workspace_project WHERE id = %s FOR NO KEY UPDATE", project.pk)
