@@ -10,7 +10,7 @@ from pathlib import Path
 import django
 from django.apps import apps
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
 from workspace.errors import Conflict
@@ -49,12 +49,23 @@ def setting_up() -> Iterator[None]:
 
 
 def migrate_if_behind() -> None:
+    """All steps or none, so that an upgrade that fails leaves a database which the earlier version opens."""
     applied = applied_migrations()
     refuse_if_newer(applied, "This database")
     if applied != known_migrations():
         from django.core.management import call_command
 
-        call_command("migrate", verbosity=0, skip_checks=True)
+        with changing_tables():
+            if connection.vendor == "postgresql":  # It alters no table on which an earlier step left checks pending.
+                connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def changing_tables() -> Iterator[None]:
+    """One transaction. SQLite alters tables inside one only if its checks were turned off before it."""
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
 
 
 def known_migrations() -> Migrations:

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+from django.db import DataError, IntegrityError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -16,6 +16,7 @@ from goldgate.backup.saving import Progress
 from goldgate.backup.tables import columns_of, lines_of, load, set_last_id, tables_of
 from goldgate.startup import (
     Migrations,
+    changing_tables,
     data_location,
     known_migrations,
     migrate_if_behind,
@@ -34,12 +35,10 @@ def restore(path: Path, show: Progress, *, replace: bool = False) -> Manifest:
     show("Checking the backup", 0)
     with checked(path) as (archive, manifest):
         refuse_if_newer(set(manifest.migrations), str(path))
-        with setting_up():
-            # SQLite changes its schema inside a transaction only if the checks were turned off before it.
-            with _room_made(replace), connection.constraint_checks_disabled(), transaction.atomic():
-                _drop_tables()
-                _create_tables(set(manifest.migrations))
-                _fill_tables(archive, manifest, show)
+        with setting_up(), _room_made(replace), changing_tables():
+            _drop_tables()
+            _create_tables(set(manifest.migrations))
+            _fill_tables(archive, manifest, show)
             migrate_if_behind()
     purge_deleted_rows()  # On PostgreSQL this also gives the planner its statistics.
     return manifest

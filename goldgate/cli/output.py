@@ -51,9 +51,9 @@ class Goldgate(click.Group):
 
 def _explain(error: Exception) -> Refusal:
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
+    from django.db import DatabaseError, OperationalError
 
-    if isinstance(error, OperationalError):
+    if isinstance(error, OperationalError) or type(error) is DatabaseError:  # The latter: a damaged SQLite file.
         return Refusal(f"The database cannot be used: {error}")
     if isinstance(error, OSError | ImproperlyConfigured):
         return Refusal(str(error))

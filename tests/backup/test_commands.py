@@ -17,9 +17,10 @@ def test_a_move_to_postgresql_and_back_keeps_every_digest(postgres, tmp_path):
     with embedded.serving():
         made = embedded.json("backup", tmp_path)
         assert "is in use" in embedded.run("restore", made["file"], "--replace", status=2).stderr
-    moved = team.json("restore", made["file"])
+    team.run("project", "create", "trial", "--card", first_version.EXPORT / "card.yaml")
     with psycopg.connect(team.env["DATABASE_URL"]):
         assert "is in use" in team.run("restore", made["file"], "--replace", status=2).stderr
+    moved = team.json("restore", made["file"], "--replace")
     copied = team.json("backup", tmp_path / "team.zip")
     back = again.json("restore", copied["file"])
 

@@ -2,6 +2,7 @@
 
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 from django.db import connection
@@ -23,6 +24,12 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def unseen(stage, percent):
     pass
+
+
+@pytest.fixture(autouse=True)
+def _among_other_connections(monkeypatch):
+    """Earlier tests' servers leave some open. Real processes test that a database in use is refused."""
+    monkeypatch.setattr(restoring, "_alone", nullcontext)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from html import unescape
 from urllib.parse import urljoin, urlsplit
 
 import pytest
+from django.core.management.commands import migrate
 from django.db import connection
 from django.test import Client
 from django.urls import resolve
@@ -116,10 +117,15 @@ def check_everything(facts, folder):
     check_that_work_goes_on(team, facts)
 
 
-def test_its_database_is_upgraded_with_every_value_kept(transactional_db, tmp_path):
+def test_its_database_is_upgraded_with_every_value_kept_or_not_at_all(transactional_db, tmp_path, monkeypatch):
     install_first_version(tmp_path)
     before = {name: table(name) for name in set(connection.introspection.table_names()) - GROWING}
-    assert applied_migrations() < known_migrations()
+    first = applied_migrations()
+    with monkeypatch.context() as patch:
+        patch.setattr(migrate, "emit_post_migrate_signal", lambda *_, **__: 1 / 0)  # after the last step
+        with pytest.raises(ZeroDivisionError):
+            migrate_if_behind()
+    assert applied_migrations() == first < known_migrations()
 
     migrate_if_behind()
 
