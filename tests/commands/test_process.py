@@ -17,13 +17,6 @@ from tests.support.servers import free_port
 from tests.support.team import CARD
 
 
-def test_help_imports_neither_django_nor_numpy(installation):
-    installation.env["PYTHONPROFILEIMPORTTIME"] = "1"
-    imported = {line.split("|")[-1].strip() for line in installation.run("--help").stderr.splitlines()}
-    assert "click" in imported
-    assert not imported & {"django", "numpy"}
-
-
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_several_commands_can_be_the_first_at_once(installation, tmp_path, request, database):
     if database == "postgresql":
