@@ -14,7 +14,7 @@ from labeling.goldset.verify import Export
 from workspace.errors import Invalid
 
 # These are about the folder, or name things in the project that the set came from.
-_NOT_FACTS = {"contents", "dated", "digest", "digest_after_erasure", "erased", "erased_examples", "files", "format"}
+_NOT_FACTS = {"contents", "digest", "digest_after_erasure", "erased", "erased_examples", "files", "format"}
 _NOT_FACTS |= {"challenges", "frozen_at", "name", "version"}
 
 

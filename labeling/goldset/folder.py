@@ -3,21 +3,20 @@
 import hashlib
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from enum import StrEnum
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any, cast
 
-import orjson
-
 from labeling.card import Card
 from labeling.goldset.data_card import data_card
 from labeling.goldset.digest import DEV, SPLITS, Digest, GoldRow
 from labeling.goldset.lines import as_line, stratum_weights
 from labeling.goldset.schema import Schema
-from workspace.tables.write import write_csv
+from labeling.goldset.sheet import Sheet
+from workspace.tables.write import open_csv
 
 MANIFEST = "manifest.json"
 CARD = "card.yaml"
@@ -42,24 +41,30 @@ def write_folder(
 ) -> dict[str, Any]:
     """Takes the rows in order of id, and returns the manifest. Its digest covers what the folder holds."""
     digest, schema, weights = Digest(card, facts), Schema(), stratum_weights(facts)
-    erased, dated, partial = dict.fromkeys(SPLITS, 0), 0, contents is not Contents.FULL
+    erased, partial = dict.fromkeys(SPLITS, 0), contents is not Contents.FULL
     labeled = {split: contents.labels(split) for split in SPLITS}
+    sheets = {
+        split: Sheet(card.questions if labeled[split] else (), facts["slice_columns"], weights) for split in SPLITS
+    }
     with ExitStack() as stack:
-        files = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS}
+        exact = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS}
+        inert = {
+            split: stack.enter_context(open_csv(folder / f"{split}.csv", sheets[split].header)) for split in SPLITS
+        }
         for row in rows:
-            if not labeled[row.split]:
+            split = row.split
+            if not labeled[split]:
                 row = row._replace(labels=None)
             if partial:  # Whoever gave the rows has checked the digest of the whole.
                 digest.add(row)
-            erased[row.split] += bool(row.erased)
-            dated += bool(row.date)
+            if row.erased:
+                erased[split] += 1
             schema.add(row)
-            files[row.split].write(as_line(row, weights))
+            exact[split].write(as_line(row, weights))
+            inert[split].write(sheets[split].line(row))
     if partial:
         facts = _without_labels(facts, contents) | {"digest": digest.hex()}
-    manifest = {"format": facts["format"], "contents": contents.value, **facts, "dated": dated, "erased": erased}
-    for split in SPLITS:
-        _write_table(folder, split, [question.key for question in card.questions if labeled[split]], manifest)
+    manifest = {"format": facts["format"], "contents": contents.value, **facts, "erased": erased}
     (folder / CARD).write_text(card.as_yaml(), encoding="utf-8", newline="\n")
     manifest["files"] = {name: file_digest(folder / name) for name in DATA_FILES}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
@@ -85,25 +90,3 @@ def _without_labels(facts: dict[str, Any], contents: Contents) -> dict[str, Any]
     if contents is Contents.DEV_LABELS:  # A score on dev reads this, and the set's page tells it to engineers.
         told["left_out"] = {"disputes": facts["left_out"]["disputes"]}
     return told
-
-
-def _write_table(folder: Path, split: str, questions: list[str], manifest: dict[str, Any]) -> None:
-    columns = manifest["slice_columns"]
-    extras = ["source"] * bool(questions) + ["date"] * bool(manifest["dated"])
-    extras += ["stratum", "weight"] * bool(manifest.get("design"))
-    header = ["id", "subject", "text"]
-    taken = {*header, *extras}
-    header += [f"label.{key}" if key.casefold() in taken else key for key in questions] + extras
-    taken = {name.casefold() for name in header}
-    header += [f"slice.{name}" if name.casefold() in taken else name for name in columns]
-
-    def cells() -> Iterator[list[str]]:
-        with (folder / f"{split}.jsonl").open("rb") as lines:
-            for line in map(orjson.loads, lines):
-                row = [line["id"], line["subject"], line["text"]]
-                row += [line["labels"][key] for key in questions]
-                row += [str(line.get(name) or "") for name in extras]
-                row += map(line["slices"].get, columns)
-                yield row
-
-    write_csv(folder / f"{split}.csv", header, cells())

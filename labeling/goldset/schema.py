@@ -17,24 +17,28 @@ _TEXTS = ("id", "subject", "text")
 
 class Schema:
     def __init__(self) -> None:
-        self._only_dates: dict[str, list[int]] = {}  # by split: positions in _TEXTS
+        self._only_dates = {split: [0, 1, 2] for split in SPLITS}  # positions in _TEXTS
         self._a_dated_slice: list[str] = []
+        self._has_dates = False
 
     def add(self, row: GoldRow) -> None:
-        if so_far := self._only_dates.setdefault(row.split, [0, 1, 2]):
+        if so_far := self._only_dates[row.split]:
             so_far[:] = [position for position in so_far if _DATE.fullmatch(row[:3][position])]
-        if not self._a_dated_slice:
-            self._a_dated_slice += filter(_DATE.fullmatch, row.slices.values())
+        for value in row.slices.values():
+            if "-" in value and _DATE.fullmatch(value):
+                self._a_dated_slice = [value]
+        if row.date:
+            self._has_dates = True
 
     def header(self, card: Card, manifest: dict[str, Any]) -> str:
-        dated = {_TEXTS[position] for positions in self._only_dates.values() for position in positions}
+        dated = {_TEXTS[position] for split in SPLITS if manifest[split] for position in self._only_dates[split]}
         features = [{"name": name, "dtype": "json" if name in dated else "string"} for name in _TEXTS]
         features.append(_mapping("slices", manifest["slice_columns"], self._a_dated_slice))
         if manifest["contents"] != "inputs":
             keys = (key for question in card.questions for key in question.label_keys)
             features.append(_mapping("labels", [question.key for question in card.questions], keys))
             features += {"name": "source", "dtype": "string"}, {"name": "several_issues", "sequence": "string"}
-        if manifest["dated"]:
+        if self._has_dates:
             features.append({"name": "date", "dtype": "timestamp[us, tz=UTC]"})
         if manifest.get("design"):
             features += {"name": "stratum", "dtype": "int64"}, {"name": "weight", "dtype": "float64"}

@@ -35,7 +35,8 @@ def disclosed_facts(gold: GoldSet, role: Role) -> dict[str, Any] | None:
 
 def erased_in(gold: GoldSet) -> QuerySet[GoldTicket]:
     erased = ErasedTicket.objects.filter(erasure__project=gold.project_id)
-    return gold.tickets.filter(ticket__in=erased.values("ticket"))
+    # SQLite would read the whole set even to find none.
+    return gold.tickets.filter(ticket__in=erased.values("ticket")) if erased.exists() else gold.tickets.none()
 
 
 def erased_count(gold: GoldSet, split: str) -> int:

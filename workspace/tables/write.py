@@ -1,13 +1,15 @@
 """CSV for spreadsheets, and JSON lines for programs."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 import orjson
 
 from workspace.errors import Invalid
 from workspace.tables.formulas import guard
+
+CSV_END = "\r\n"
 
 Cell = str | float | bool | list[str] | None
 
@@ -34,13 +36,24 @@ def _as_text(cell: Cell) -> str:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write("\ufeff")  # Without this mark, Excel assumes the system's legacy encoding.
-        file.writelines(",".join(map(_field, row)) + "\r\n" for row in chain([header], rows))
+    with open_csv(path, header) as file:
+        file.writelines(csv_cells(row) + CSV_END for row in rows)
+
+
+def open_csv(path: Path, header: Sequence[str]) -> TextIO:
+    file = path.open("w", encoding="utf-8", newline="")
+    file.write("\ufeff" + csv_cells(header) + CSV_END)  # Without this mark, Excel assumes a legacy encoding.
+    return file
+
+
+def csv_cells(cells: Iterable[str]) -> str:
+    return ",".join(map(_field, cells))
 
 
 def _field(cell: str) -> str:
     """Quoted here because `csv.writer`, which visits every character twice, is slow on long texts."""
+    if not cell or cell.isalnum():
+        return cell
     cell = guard(cell)
     if "," in cell or '"' in cell or "\n" in cell or "\r" in cell or ";" in cell or "\t" in cell:
         return '"' + cell.replace('"', '""') + '"'
