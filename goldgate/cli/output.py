@@ -27,6 +27,12 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 class Goldgate(click.Group):
     def main(self, args: Sequence[str] | None = None, *rest: Any, **options: Any) -> Any:
+        try:
+            self._run(args, *rest, **options)
+        except OSError:  # Even the refusal could not be written. Python would exit with 1, which is FAIL.
+            os._exit(REFUSED)
+
+    def _run(self, args: Sequence[str] | None, *rest: Any, **options: Any) -> None:
         options["standalone_mode"] = False
         as_json = "--json" in (sys.argv[1:] if args is None else args)
         try:

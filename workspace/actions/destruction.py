@@ -3,7 +3,6 @@
 Django's own cascade would load every ticket into memory, and hold SQLite's one write lock throughout.
 """
 
-import time
 from graphlib import TopologicalSorter
 
 from django.apps import apps
@@ -12,9 +11,6 @@ from django.db.models import CASCADE, ForeignKey, Model
 
 from workspace import sql
 from workspace.models import Member, Project, StoredFile
-
-# A writer that waits for SQLite polls, and would never find it free between two batches.
-_PAUSE_SECONDS = 0.02
 
 
 def remove_contents(project: Project) -> None:
@@ -29,9 +25,8 @@ def remove_contents(project: Project) -> None:
             StoredFile.objects.filter(pk__in=rows.values(link.name)).delete()
         table, key = (connection.ops.quote_name(str(name)) for name in (model._meta.db_table, model._meta.pk.column))
         for batch in sql.batches(list(rows.order_by("-pk").values_list("pk", flat=True))):
-            sql.run(f"DELETE FROM {table} WHERE {key} IN ({sql.marks(len(batch))})", *batch)
-            if len(batch) == sql.BATCH:
-                time.sleep(_PAUSE_SECONDS)
+            with sql.transaction_in_turn():
+                sql.run(f"DELETE FROM {table} WHERE {key} IN ({sql.marks(len(batch))})", *batch)
 
 
 def _paths_to_project() -> dict[type[Model], str]:
