@@ -7,17 +7,20 @@ from typing import Any, Self
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from evaluation.plan_fields import (
+    Duration,
     Labels,
     find_question,
     label_keys,
     label_problems,
     number,
+    rate,
     suggestion,
     unknown_question,
 )
 from evaluation.scoring import slices, wording
 from evaluation.scoring.measurement import ALL, Quantity
-from evaluation.scoring.metrics import METRICS, QUALIFIERS
+from evaluation.scoring.metric_kinds import QUALIFIERS
+from evaluation.scoring.metrics import METRICS
 from labeling.card import Card, Question, spelling
 from workspace.documents import Part
 
@@ -31,7 +34,11 @@ class Criterion(Part):
     truth: str = ""
     answer: str = ""
     exclude: Labels = ()
+    duration: Duration = 0
+    merge: Duration = 0
     slice: str = ALL
+    change: bool = False
+    relative: bool = False
     at_least: float | None = None
     at_most: float | None = None
 
@@ -51,7 +58,8 @@ class Criterion(Part):
         column, value = slices.parts(written)
         if "=" not in written or not column:
             raise ValueError("Write a slice as column=value, for example channel=chat.")
-        if (known := slices.FIXED_VALUES.get(column)) and value not in known:
+        known = (slices.SEEN, slices.UNSEEN) if column.startswith(slices.TRAINING) else slices.FIXED_VALUES.get(column)
+        if known and value not in known:
             raise ValueError(f"{column} takes one of these values: {', '.join(known)}.")
         return f"{column}={value}"
 
@@ -61,12 +69,10 @@ class Criterion(Part):
         if not str(written).strip():
             return None
         unit = METRICS[info.data["metric"]].unit if "metric" in info.data else None
-        target = number(written, percent_allowed=unit in ("rate", None))
-        if unit == "rate" and target > 1:
-            if "%" in str(written):
-                raise ValueError("A rate lies between 0% and 100%.")
-            hint = f" Write {target / 100:g} or {target:g}%." if target <= 100 else ""
-            raise ValueError(f"A rate lies between 0 and 1.{hint}")
+        signed = bool(info.data.get("change")) or info.data.get("metric") == "brier_gain"
+        if unit == "rate" or info.data.get("relative"):
+            return rate(written, signed)
+        target = number(written, percent_allowed=unit is None, signed=signed)
         if unit == "count" and not target.is_integer():
             raise ValueError("This is a count, so its target is a whole number.")
         return target
@@ -81,6 +87,12 @@ class Criterion(Part):
                 raise ValueError(f"{self.metric} takes no “{qualifier}”. That belongs to: {others}.")
             if not getattr(self, qualifier) and qualifier in metric.requires:
                 raise ValueError(f"{self.metric} needs a “{qualifier}”.")
+        if self.relative and not self.change:
+            raise ValueError("“relative” is a kind of change, so it needs “change: true”.")
+        if self.change and not metric.compare:
+            raise ValueError(f"{self.metric} cannot be compared with an incumbent's.")
+        if self.relative and not metric.relative:
+            raise ValueError(f"{self.metric} may be close to 0, so its change cannot be judged as a share of it.")
         if self.at_least is None and self.at_most is None:
             raise ValueError("A criterion needs a target: at least, at most or both.")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
@@ -89,14 +101,14 @@ class Criterion(Part):
 
     @property
     def target(self) -> str:
-        return wording.target(self.at_least, self.at_most, self.metric)
+        return wording.target(self.at_least, self.at_most, self.metric, change=self.change, relative=self.relative)
 
     def title(self, card: Card) -> str:
         quantity = self.quantity(card)
         return wording.title(quantity if self.expanded(card) == [self] else replace(quantity, label="each label"), card)
 
     @property
-    def _is_about_a_question(self) -> bool:
+    def is_about_a_question(self) -> bool:
         return METRICS[self.metric].per_question or slices.parts(self.slice)[0] in slices.BY_QUESTION
 
     def question_on(self, card: Card) -> Question | None:
@@ -125,12 +137,16 @@ class Criterion(Part):
         question_key = question.key if question else spelling(self.question)
         return Quantity(
             metric=self.metric,
-            question=question_key if self._is_about_a_question else None,
+            question=question_key if self.is_about_a_question else None,
             slice=f"{column}={key(value)}" if column == slices.GOLD_LABEL else self.slice,
             label=key(self.label),
             truth=key(self.truth),
             answer=key(self.answer),
             exclude=tuple(sorted(set(map(key, self.exclude)))),
+            duration=self.duration,
+            merge=self.merge,
+            change=self.change,
+            relative=self.relative,
         )
 
     def problems(self, card: Card) -> Iterator[str]:
@@ -138,7 +154,7 @@ class Criterion(Part):
         if question is None:
             yield unknown_question(card, self.question)
             return
-        if not self.question and len(card.questions) > 1 and self._is_about_a_question:
+        if not self.question and len(card.questions) > 1 and self.is_about_a_question:
             keys = ", ".join(each.key for each in card.questions)
             yield f"The card has several questions, so say which one with “question”: {keys}."
             return

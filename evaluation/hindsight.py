@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluation.plan import Plan
+from evaluation.plan_checks import check_weakenings
 from evaluation.provenance import requirement_weakenings
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
-from evaluation.scoring.wording import target, title
+from evaluation.scoring.wording import change_of, target, title
 from labeling.card import Card
 
 
@@ -25,7 +26,8 @@ def weakenings(earlier: Plan, later: Plan, card: Card, earlier_card: Card | None
     What a plan demands depends on the card too: “each” label, or the only question.
     """
     criteria = _weaker_criteria(earlier, earlier_card or card, _demands(later, card))
-    found = [*criteria, *_changed_costs(earlier, later, card), *requirement_weakenings(earlier, later)]
+    found = [*criteria, *_changed_costs(earlier, later, card), *check_weakenings(earlier, later)]
+    found += requirement_weakenings(earlier, later)
     if later.attempts < earlier.attempts:
         found.append(
             f"The planned attempts went down from {earlier.attempts} to {later.attempts}, which narrows the intervals."
@@ -47,11 +49,12 @@ def new_baselines(earlier: Iterable[Plan], later: Plan) -> list[str]:
 
 def _weaker_criteria(earlier: Plan, card: Card, demanded: dict[Quantity, _Band]) -> Iterator[str]:
     for quantity, before in _demands(earlier, card).items():
-        name, was = title(quantity, card), target(*before, quantity.metric)
+        change = change_of(vars(quantity))
+        name, was = title(quantity, card), target(*before, quantity.metric, **change)
         if quantity not in demanded:
             yield f"The criterion “{name}” ({was}) was dropped."
         elif _strictest(before, now := demanded[quantity]) != now:
-            yield f"The criterion “{name}” was weakened from {was} to {target(*now, quantity.metric)}."
+            yield f"The criterion “{name}” was weakened from {was} to {target(*now, quantity.metric, **change)}."
 
 
 def _demands(plan: Plan, card: Card) -> dict[Quantity, _Band]:

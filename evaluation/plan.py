@@ -9,9 +9,12 @@ from evaluation.baselines.kinds import AnyBaseline
 from evaluation.baselines.ladder import Rung, ladder_problems, rungs
 from evaluation.costs import Costs
 from evaluation.criteria import Criterion
+from evaluation.plan_checks import Checks
 from evaluation.plan_fields import Amount, find_question, number, suggestion, unknown_question
 from evaluation.provenance import Requirements
+from evaluation.scoring import slices
 from evaluation.scoring.measurement import Proportions
+from evaluation.scoring.metric_kinds import OF_CONFIDENCE, Need
 from evaluation.scoring.metrics import METRICS
 from labeling.card import Card, Key, Question, spelling
 from workspace.documents import Document, Part
@@ -49,7 +52,7 @@ class QuestionPlan(Part):
     costs: OptionalCosts = None
 
 
-class Plan(Document, Requirements):
+class Plan(Document, Requirements, Checks):
     name: str = ""
     attempts: Annotated[int, Field(ge=1, le=MOST_ATTEMPTS)] = 1
     proportions: Proportions = "clopper_pearson"
@@ -80,11 +83,34 @@ class Plan(Document, Requirements):
         if self.fallback and spelling(self.fallback) not in rungs(self.baselines):
             hint = suggestion(self.fallback, [rung.name for rung in self.ladder])
             raise ValueError(f"The fallback “{self.fallback}” is not the name of a baseline.{hint}")
+        if "order" in self.needs and not self.stability:
+            raise ValueError("To judge stability, the plan needs “stability” with the column that is the “group”.")
         return self
 
     @property
+    def needs(self) -> set[Need | None]:
+        return {METRICS[criterion.metric].needs for criterion in self.criteria}
+
+    @property
+    def compares(self) -> bool:
+        return any(criterion.change for criterion in self.criteria)
+
+    @property
+    def slice_columns(self) -> list[str]:
+        """Those that a criterion is sliced by."""
+        return [name for name in dict.fromkeys(slices.parts(each.slice)[0] for each in self.criteria) if name]
+
+    @property
+    def reads_training(self) -> bool:
+        return self.check_leakage or any(name.startswith(slices.TRAINING) for name in self.slice_columns)
+
+    @property
+    def fitted_on_dev(self) -> str:
+        """What a run needs the candidate's answers on dev for, if anything."""
+        return "its threshold" if self.tunes else "a temperature" if "temperature" in self.needs else ""
+
+    @property
     def tunes(self) -> bool:
-        """Whether a run needs the candidate's answers on dev."""
         return "tune" in (self.threshold, *(own.threshold for own in self.questions.values()))
 
     @property
@@ -96,7 +122,12 @@ class Plan(Document, Requirements):
         return rungs(self.baselines).get(spelling(self.fallback), self.ladder[0])
 
     def needs_confidence(self, card: Card) -> bool:
-        return any(self.for_question(question).threshold for question in card.questions)
+        return any(self.for_question(each).threshold or self.calibrates(card, each) for each in card.questions)
+
+    def calibrates(self, card: Card, question: Question) -> bool:
+        """Whether a criterion judges the confidence on this question."""
+        asked = {METRICS[each.metric].needs for each in self.criteria if each.question_on(card) == question}
+        return not asked.isdisjoint(OF_CONFIDENCE)
 
     def for_question(self, question: Question) -> QuestionPlan:
         """The question's own threshold and costs, and the plan's where it has none."""

@@ -1,22 +1,26 @@
 """Reading what people type into a plan: numbers, lists of one, and names from the card."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, PlainSerializer
 
+from evaluation.scoring.wording import duration
 from labeling.card import OUT_OF_SCOPE, Card, Key, Question, spelling
 
 # Far above any real cost or target, and far below where sums of them overflow.
 LARGEST = 10**12
+_UNITS = {1: "s sec secs second seconds", 60: "m min mins minute minutes", 3600: "h hour hours", 86_400: "d day days"}
+_SECONDS = {name: size for size, names in _UNITS.items() for name in names.split()}
 
 
-def number(written: Any, percent_allowed: bool = False) -> float:
-    """A number that is not negative. A percentage is divided exactly, so that 97% equals 0.97."""
-    text = str(written).strip()
+def number(written: Any, percent_allowed: bool = False, signed: bool = False) -> float:
+    """A percentage is divided exactly, so that 97% equals 0.97."""
+    text = str(written).strip().replace("−", "-").replace("–", "-")
     if text.endswith("%") and not percent_allowed:
         raise ValueError("This is not a rate, so it takes no percentage.")
     try:
@@ -26,9 +30,28 @@ def number(written: Any, percent_allowed: bool = False) -> float:
     if math.isnan(value):
         like = "97% or 99.5%" if text.endswith("%") else "0.97 or 1500"
         raise ValueError(f"“{text}” is not a number. Write it like {like}.")
-    if not 0 <= value <= LARGEST:
-        raise ValueError("This cannot be negative." if value < 0 else "This number is too large.")
-    return abs(value)
+    if value < 0 and not signed:
+        raise ValueError("This cannot be negative.")
+    if abs(value) > LARGEST:
+        raise ValueError("This number is too large.")
+    return value or 0.0  # not -0.0
+
+
+def rate(written: Any, signed: bool = False) -> float:
+    value = number(written, percent_allowed=True, signed=signed)
+    if abs(value) <= 1:
+        return value
+    if "%" in str(written):
+        raise ValueError(f"A rate lies between {'-100%' if signed else '0%'} and 100%.")
+    hint = f" Write {value / 100:g} or {value:g}%." if abs(value) <= 100 else ""
+    raise ValueError(f"A rate lies between {-signed} and 1.{hint}")
+
+
+def _seconds(written: Any) -> float:
+    found = re.fullmatch(r"([\d.]+) *([a-z]+)", str(written).strip().lower())
+    if not found or found[2] not in _SECONDS:
+        raise ValueError(f"“{written}” is not a duration. Write it like 90s, 2m, 1h or 3d.")
+    return number(found[1]) * _SECONDS[found[2]]
 
 
 def _listed(written: Any) -> Any:
@@ -37,6 +60,8 @@ def _listed(written: Any) -> Any:
 
 
 Amount = Annotated[float, BeforeValidator(lambda written: number(written))]
+Share = Annotated[float, BeforeValidator(lambda written: rate(written))]
+Duration = Annotated[float, BeforeValidator(_seconds), PlainSerializer(duration)]
 Labels = Annotated[tuple[Key, ...], BeforeValidator(_listed)]
 
 

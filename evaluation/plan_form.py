@@ -6,6 +6,7 @@ from typing import Any
 from evaluation.baselines.base import Baseline
 from evaluation.criteria import Criterion
 from evaluation.plan import Plan, QuestionPlan
+from evaluation.plan_checks import DriftLimits, Groups, Order
 from evaluation.plan_fields import find_question
 from evaluation.scoring import slices
 from evaluation.scoring.metrics import METRICS
@@ -36,7 +37,8 @@ def as_form(plan: Plan, card: Card) -> Fields:
         "baselines": [_baseline_as_form(baseline, card) for baseline in plan.baselines],
         "deadline_ms": _typed(plan.deadline_ms) if plan.deadline_ms else "",
     }
-    return plan.model_dump(mode="json") | _pricing_as_form(plan) | delivery | {"criteria": criteria, "questions": own}
+    parts = _pricing_as_form(plan) | _checks_as_form(plan) | delivery
+    return plan.model_dump(mode="json") | parts | {"criteria": criteria, "questions": own}
 
 
 def from_form(form: Fields) -> Plan:
@@ -46,6 +48,7 @@ def from_form(form: Fields) -> Plan:
     for position, baseline in enumerate(rows(form, "baselines"), 1):
         if "mapping" in baseline:
             baseline["mapping"] = _read_mapping(rows(baseline, "mapping"), position)
+    _read_checks(form)
     own = {key: _read_pricing(mapping(part)) for key, part in mapping(form.get("questions", {})).items()}
     return Plan.from_data(_read_pricing(form) | {"questions": {key: part for key, part in own.items() if part}})
 
@@ -63,7 +66,9 @@ def _criterion_as_form(criterion: Criterion, card: Card) -> Fields:
     form = criterion.model_dump(mode="json")
     form["question"] = _question_key(card, criterion.question)
     form["slice_column"], form["slice_value"] = slices.parts(form.pop("slice"))
-    scale = 100 if METRICS[criterion.metric].unit == "rate" else 1
+    relative, change = form.pop("relative"), form.pop("change")
+    form["judged"] = "relative" if relative else "change" if change else ""
+    scale = 100 if METRICS[criterion.metric].unit == "rate" or relative else 1
     return form | {end: _typed(form[end], scale) for end in _TARGETS if form[end] is not None}
 
 
@@ -71,10 +76,32 @@ def _read_criterion(form: Fields) -> None:
     if column := form.pop("slice_column", ""):
         form["slice"] = f"{column}={text(form, 'slice_value')}"
     form.pop("slice_value", None)
-    metric = METRICS.get(text(form, "metric"))
+    metric, judged = METRICS.get(text(form, "metric")), form.pop("judged", "")
+    form |= {"change": bool(judged), "relative": judged == "relative"}
     for end in _TARGETS:
-        if metric and metric.unit == "rate" and text(form, end):
+        if metric and (metric.unit == "rate" or form["relative"]) and text(form, end):
             form[end] = text(form, end).removesuffix("%") + "%"
+
+
+def _checks_as_form(plan: Plan) -> Fields:
+    limits = plan.drift or DriftLimits()
+    shares = {name: f"{_typed(getattr(limits, name), 100)}%" for name in ("label_mix", "abstention")}
+    return {
+        "check_leakage": "true" if plan.check_leakage else "",
+        "limits_drift": "yes" if plan.drift else "",
+        "drift": {"psi": _typed(limits.psi), **shares},
+        "stability": (plan.stability or Order.model_construct(group="")).model_dump(),
+        "groups": (plan.groups or Groups.model_construct(column="")).model_dump(),
+        "checklist": "\n".join(plan.checklist),
+    }
+
+
+def _read_checks(form: Fields) -> None:
+    if not form.pop("limits_drift", ""):
+        form.pop("drift", None)
+    for section, column in (("stability", "group"), ("groups", "column")):
+        if not text(mapping(form.get(section, {})), column):
+            form.pop(section, None)
 
 
 def _baseline_as_form(baseline: Baseline, card: Card) -> Fields:

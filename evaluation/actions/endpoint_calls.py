@@ -1,7 +1,7 @@
 """The job that calls an endpoint for every ticket, and has the answers judged."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -9,17 +9,20 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
+from evaluation.actions.attachments import evidence_of, unpacked
 from evaluation.actions.runs import judge
 from evaluation.endpoints.caller import Caller
 from evaluation.endpoints.demands import unmet_demand
 from evaluation.endpoints.outcomes import Message, Outcome
 from evaluation.endpoints.predictions import as_predictions, extended
-from evaluation.endpoints.schedule import PROBE, EndpointDown, call_each, probe
+from evaluation.endpoints.schedule import PROBE, EndpointDown, call_each, is_refusal, probe, without_optional_fields
+from evaluation.examination.gold import splits_to_answer
+from evaluation.examination.submission import Named
 from evaluation.models import Call, CallSeries, Endpoint, PlanVersion
 from evaluation.predictions import Predictions
 from evaluation.predictions.completion import lacking
 from evaluation.queries.endpoints import answers_to_extend, unscored_series
-from evaluation.queries.gold_split import splits_to_answer
+from evaluation.queries.judging import StoredGold
 from labeling.actions.exporting import put_to_use
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
@@ -37,6 +40,8 @@ def call_endpoint(claim: Claim) -> None:
     gold = project.gold_sets.get(number=claim.params["gold_set"])
     version = project.plans.get(number=claim.params["plan"])
     caller = Caller(endpoint.url, endpoint.speaking(gold.card.card), settings.ENDPOINT_TIME_LIMIT)
+    scored = StoredGold(gold)
+    evidence = evidence_of(claim, unpacked(claim), scored)
     tickets, earlier = _to_send(endpoint, gold, version, split)
     series = _take_series(claim, endpoint, gold, split)
     kept = _kept(series, tickets)
@@ -53,7 +58,15 @@ def call_endpoint(claim: Claim) -> None:
             claim.give_way()
             return
         predictions = _predictions(series, kept)
-        judge(claim, gold, version, split, extended(earlier, predictions) if earlier else predictions, endpoint.title)
+        predictions = extended(earlier, predictions) if earlier else predictions
+        with caller:  # Last, because an endpoint that crashes may stay down.
+            failure = without_optional_fields(caller)
+        said = f"Given a ticket without the optional subject, the endpoint {failure}."
+        if failure and is_refusal(failure):
+            predictions.notes.append(said)
+        elif failure:
+            predictions.facts["blockers"] = [said]
+        judge(claim, scored, version, split, Named(endpoint.title, predictions), evidence)
     except EndpointDown as down:
         CallSeries.objects.filter(pk=series.pk).update(repeated=F("repeated") + down.unkept)
         raise down.refusal from None
@@ -92,9 +105,9 @@ def _kept(series: CallSeries, tickets: Mapping[str, Message]) -> dict[str, Outco
     return {key: Outcome.from_data(outcome) for key, outcome in stored if key in tickets}
 
 
-def _check_demands(outcomes: Iterable[Outcome], version: PlanVersion, gold: GoldSet) -> None:
+def _check_demands(outcomes: Collection[Outcome], version: PlanVersion, gold: GoldSet) -> None:
     if unmet := unmet_demand(outcomes, version.plan, gold.card.card):
-        raise Invalid(f"{version.title} needs {unmet} with every answer, and the endpoint answered without.")
+        raise Invalid(unmet)
 
 
 def _call(

@@ -5,9 +5,11 @@ from typing import Any
 
 import orjson
 
-from evaluation.actions.runs import check_run
+from evaluation.actions.attachments import Attachments
+from evaluation.actions.runs import NOTHING_ATTACHED, check_run
 from evaluation.endpoints.hosts import check_listed
 from evaluation.endpoints.kinds import KINDS
+from evaluation.examination.submission import check_evidence
 from evaluation.models import Endpoint, PlanVersion
 from labeling.models import GoldSet
 from workspace.access import SUBMITTERS, Actor, account, audit, writing
@@ -67,12 +69,21 @@ def _parameters(written: str) -> dict[str, Any]:
     raise Invalid('The parameters are a JSON object, such as {"temperature": 0}.')
 
 
-def request_endpoint_run(actor: Actor, gold: GoldSet, plan: PlanVersion, split: str, endpoint: Endpoint) -> Job:
+def request_endpoint_run(
+    actor: Actor,
+    gold: GoldSet,
+    plan: PlanVersion,
+    split: str,
+    endpoint: Endpoint,
+    attached: Attachments = NOTHING_ATTACHED,
+) -> Job:
     """Asking twice gives the same job, since a second series of calls on test would use a second attempt."""
     project = gold.project
     params = {"endpoint": endpoint.number, "gold_set": gold.number, "plan": plan.number, "split": split}
-    with writing(actor, project, SUBMITTERS):
+    with attached.packed(None) as (more, upload), writing(actor, project, SUBMITTERS):
+        params |= more
         check_run(gold, plan, split)
+        check_evidence(plan.plan, attached.given)
         check_listed(endpoint.url)
         if plan.plan.needs_confidence(gold.card.card) and not KINDS[endpoint.kind].gives_confidence:
             raise Invalid(
@@ -82,4 +93,4 @@ def request_endpoint_run(actor: Actor, gold: GoldSet, plan: PlanVersion, split: 
         under_way = same.filter(cancelled=False).first()
         if under_way and under_way.user != account(actor):
             raise Conflict("Somebody else has started this very run, and it has not finished yet.")
-        return under_way or request_job(actor, project, SUBMITTERS, Job.Kind.CALL_ENDPOINT, params)
+        return under_way or request_job(actor, project, SUBMITTERS, Job.Kind.CALL_ENDPOINT, params, upload)

@@ -1,7 +1,7 @@
 """The ladder: a plan's baselines under their names, after the two that always stand there."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,3 +87,14 @@ def ladder_problems(listed: Sequence[Baseline], card: Card) -> Iterator[str]:
 
 def _questions(entry: Baseline, card: Card) -> list[Question]:
     return list(filter(None, [find_question(card, entry.question)]) if entry.question else card.questions)
+
+
+def tickets_for(
+    ladder: Sequence[Rung],
+    count: int,
+    texts: Callable[[], list[str]],
+    columns: Callable[[Collection[str]], dict[str, list[str]]],
+) -> Tickets:
+    """Reads only what one of these baselines does."""
+    reads_text = any(entry.reads_text for rung in ladder for entry in rung.entries)
+    return Tickets(count, texts() if reads_text else [], columns({name for rung in ladder for name in rung.columns}))

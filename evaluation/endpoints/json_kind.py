@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from evaluation.endpoints.outcomes import Answer, CallFailed, Labels, Message
+from evaluation.endpoints.outcomes import BAD_PROBABILITIES, Answer, CallFailed, Labels, Message
 from labeling.card import Card
 
 _SUM_SLACK = 0.02
@@ -21,7 +21,7 @@ class JsonKind:
         self._fixed = {**parameters, **({"model": model} if model else {})}
 
     def request(self, message: Message) -> dict[str, Any]:
-        return self._fixed | message._asdict()
+        return self._fixed | {name: value for name, value in message._asdict().items() if value is not None}
 
     def example_reply(self) -> dict[str, Any]:
         answers = {each.key: {"label": each.label_keys[0], "confidence": 0.93} for each in self._questions}
@@ -58,7 +58,7 @@ def _probabilities(given: Any, labels: Labels) -> dict[str, float]:
     found = {labels.key(word): _share(value) for word, value in given.items()} if isinstance(given, dict) else {}
     total = sum(found.values())
     if None in found or abs(total - 1) > _SUM_SLACK:
-        raise CallFailed("gave probabilities that do not sum to 1 over the card's labels")
+        raise CallFailed(BAD_PROBABILITIES)
     return {key: value / total for key, value in found.items() if key}
 
 

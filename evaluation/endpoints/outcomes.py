@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, Self
 from evaluation.predictions.layout import meanings
 from labeling.card import Card, Question, spelling
 
+BAD_PROBABILITIES = "gave probabilities that do not sum to 1 over the card's labels"
+
 
 class Message(NamedTuple):
     """All that an endpoint learns of a ticket. Its id could give the answer away."""
 
-    subject: str
+    subject: str | None  # None leaves the field out
     text: str
 
 

@@ -35,6 +35,20 @@ def probe(caller: "Caller", unkept: int = 0) -> Outcome:
     raise EndpointDown(outcome.failure, unkept)
 
 
+def without_optional_fields(caller: "Caller") -> str:
+    """How an endpoint that is up fails on the barest request, if it does so every time."""
+    probe(caller)
+    for _ in range(_PROBES):
+        if not (failure := caller.start(PROBE._replace(subject=None)).result().failure):
+            break
+    return failure
+
+
+def is_refusal(failure: str) -> bool:
+    """An endpoint that turns a request down has not crashed."""
+    return "HTTP 4" in failure
+
+
 def call_each(
     caller: "Caller",
     tickets: Mapping[str, Message],

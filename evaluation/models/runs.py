@@ -56,12 +56,15 @@ class Run(models.Model):
     gold_set = models.ForeignKey(GoldSet, models.RESTRICT, related_name="runs")
     plan = models.ForeignKey(PlanVersion, models.RESTRICT, related_name="runs")
     candidate = models.ForeignKey(Candidate, models.RESTRICT, related_name="runs")
+    incumbent = models.ForeignKey(Candidate, models.RESTRICT, null=True, related_name="+")
     split = models.CharField(max_length=4)
     attempt = models.PositiveIntegerField(null=True)  # None on dev
     attempt_key = models.CharField(max_length=64)  # equal for runs that are the same attempt
     looks = CanonicalJSON(default=list)  # a `Look` for each baseline; none on dev
     # By question, for the tickets that fell back, so that listing them need not train or read anything again.
     fallback_answers = CanonicalJSON(default=dict)
+    incumbent_answers = CanonicalJSON(default=dict)  # by question, as delivered
+    training = CanonicalJSON(null=True)  # an `Overlap`
     verdict = models.CharField(max_length=12)
     scorecard = CanonicalJSON()
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -8,7 +8,6 @@ from evaluation.planning.outlook import Outlook
 from evaluation.planning.simulation import simulated_need
 from evaluation.planning.traffic import SIMULATED
 from evaluation.scoring.measurement import Proportions
-from evaluation.scoring.metrics import METRICS
 
 WRONG_SIDE = "The figure is not inside the target, so more tickets would lead toward FAIL, not PASS."
 TOO_CLOSE = f"Even {MOST_TICKETS:,} tickets would probably not settle it."
@@ -33,6 +32,8 @@ class Effort:
 
 
 def need(outlook: Outlook, tail: float, proportions: Proportions) -> Need:
+    if not outlook.has_method:
+        return Need(obstacle=NO_METHOD)
     if not outlook.share:
         return Need(obstacle=NONE_COUNTS)
     criterion, quantity, value = outlook.criterion, outlook.quantity, outlook.value
@@ -49,11 +50,9 @@ def need(outlook: Outlook, tail: float, proportions: Proportions) -> Need:
     elif quantity.metric == "f1":
         least, most = (None if end is None else _share_of_hits(end) for end in (floor, ceiling))
         counting = RateTest(least, most, tail, False, hits, trials).trials_needed(_share_of_hits(value))
-    elif outlook.unit == "ms" or METRICS[quantity.metric].proportion:
+    else:
         wilson = proportions == "wilson" and outlook.unit != "ms"
         counting = RateTest(floor, ceiling, tail, wilson, hits, trials).trials_needed(value)
-    else:
-        return Need(obstacle=NO_METHOD)
     if counting is None or counting > MOST_TICKETS * outlook.share:
         return Need(obstacle=TOO_CLOSE)
     return Need(_whole(counting / outlook.share), counting)

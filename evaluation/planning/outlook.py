@@ -8,6 +8,7 @@ import numpy as np
 from evaluation.criteria import Criterion
 from evaluation.planning.traffic import SIMULATED, Traffic, values
 from evaluation.scoring.measurement import Method, Quantity
+from evaluation.scoring.metric_kinds import OF_MORE_THAN_ANSWERS
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import Outcomes
 
@@ -28,6 +29,10 @@ class Outlook:
     @property
     def unit(self) -> str:
         return METRICS[self.quantity.metric].unit
+
+    @property
+    def has_method(self) -> bool:
+        return not self.quantity.change and METRICS[self.quantity.metric].needs not in OF_MORE_THAN_ANSWERS
 
     @property
     def target(self) -> tuple[float | None, float | None]:
@@ -57,7 +62,7 @@ class Outlook:
     def hopeful(self) -> Self:
         """With nothing to go by: inside the target by two thirds of the room, and for a rate by at most 5 points."""
         floor, ceiling = self.target
-        if self.unit == "count":
+        if self.unit == "count" or not self.has_method:
             return self
         if floor is not None and ceiling is not None:
             return replace(self, value=(floor + ceiling) / 2)
@@ -69,7 +74,7 @@ class Outlook:
 
     def like(self, seen: Outcomes, among: int) -> Self | None:
         """As in `seen`, the slice's part of `among` scored tickets. None if none of them counts."""
-        hits, trials = self.count(seen)
+        hits, trials = self.count(seen) if self.has_method else (0, 0)
         if not trials:
             return None
         observed = replace(self, share=trials / among, traffic=Traffic.like(seen))

@@ -5,7 +5,7 @@ tickets would tell them those tickets' labels.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,16 @@ import numpy as np
 from evaluation.models import Run
 from evaluation.queries.runs import criterion_quantities
 from evaluation.scoring.measurement import ALL, Quantity
+from evaluation.scoring.metric_kinds import OF_CONFIDENCE
+from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import VIOLATION
-from evaluation.scoring.slices import GOLD_LABEL, parts
+from evaluation.scoring.slices import GOLD_LABEL, SEEN, TRAINING_TEXT, UNSEEN, parts
 from labeling.goldset.digest import DEV
 from workspace.access import LEADS, SUBMITTERS
 from workspace.models import Role
 
 FEWEST_TICKETS = 10
+_DECIMALS = 3
 
 Json = dict[str, Any]
 Sizes = tuple[int, int]
@@ -55,7 +58,8 @@ def disclosed(run: Run, role: Role) -> Json:
         questions.append(_without(question, whole, from_matrix) | {"withheld": len(from_slices)})
     quantities = criterion_quantities(run)
     baselines = [_baseline(each, quantities, hidden) for each in scorecard["baselines"]]
-    parts_shown = {"slices": slices, "questions": questions, "baselines": baselines}
+    parts_shown: Json = {"slices": slices, "questions": questions, "baselines": baselines, "groups": None}
+    parts_shown["leakage"] = _leakage(scorecard, quantities, hidden)
     return scorecard | _findings(scorecard, quantities, hidden) | parts_shown
 
 
@@ -65,9 +69,42 @@ def _findings(judged: Json, quantities: list[Quantity], hidden: Mapping[str, set
     for found, quantity in zip(judged["criteria"], quantities, strict=True):
         touched = {quantity.slice, *map(_slice_of, (quantity.label, quantity.truth, quantity.answer))}
         secret = found and (_is_small(found["denominator"]) or touched & hidden.get(quantity.question or "", set()))
-        criteria.append(found | _NO_FIGURES if secret else found)
+        secret = secret or (found and quantity.change and _is_small(found["numerator"] or 0))
+        criteria.append(
+            found | _NO_FIGURES if secret else _coarse(found) if found and _of_confidence(quantity) else found
+        )
         quotable &= not secret or found["verdict"] == "PASS"
     return {"criteria": criteria, "reason": judged["reason"] if quotable else judged["reason"].partition(":")[0] + "."}
+
+
+def _of_confidence(quantity: Quantity) -> bool:
+    return METRICS[quantity.metric].needs in OF_CONFIDENCE
+
+
+def _coarse(figures: Any) -> Any:
+    """Whoever chose the confidences could read single tickets off the last digits of a sum of them."""
+    if isinstance(figures, dict):
+        return {name: each if name.startswith("at_") else _coarse(each) for name, each in figures.items()}
+    if isinstance(figures, list):
+        return list(map(_coarse, figures))
+    return round(figures, _DECIMALS) if isinstance(figures, float) else figures
+
+
+def _leakage(scorecard: Json, quantities: list[Quantity], hidden: Mapping[str, set[str]]) -> Json | None:
+    """Beside the scorecard's own figures, these tell of the leaked tickets alone. Those are not counted by slice."""
+    if not (found := scorecard.get("leakage")):
+        return None
+    is_small = any(f"{TRAINING_TEXT}={SEEN}" in own or f"{TRAINING_TEXT}={UNSEEN}" in own for own in hidden.values())
+    if is_small or any(ALL in own for own in hidden.values()):
+        return None
+    criteria = []
+    for clean, whole, quantity in zip(found["criteria"], scorecard["criteria"], quantities, strict=True):
+        is_plain = quantity.slice == ALL and not (
+            quantity.label or quantity.truth or quantity.answer or quantity.change
+        )
+        shown = is_plain and not _is_small(clean["denominator"], whole["denominator"] - clean["denominator"])
+        criteria.append((_coarse(clean) if _of_confidence(quantity) else clean) if shown else clean | _NO_FIGURES)
+    return {**found, "criteria": criteria}
 
 
 def _baseline(baseline: Json, quantities: list[Quantity], hidden: Mapping[str, set[str]]) -> Json:
@@ -144,6 +181,9 @@ def _without(question: Json, whole: Json, hidden: set[str]) -> Json:
         cost, fallback_wrong = cost and cost | {"own": None, "of_fallback": None}, None
     return question | {
         "fallback_wrong": fallback_wrong,
+        "sanity": None if ALL in hidden else _sanity(question.get("sanity"), shown),
+        "calibration": None if ALL in hidden else _calibration(question.get("calibration")),
+        "comparison": _comparison(question.get("comparison"), ALL in hidden),
         "metrics": [measured(metric) for metric in question["metrics"]],
         "labels": [
             row | {"precision": measured(row["precision"])} for row in question["labels"] if shown(row["label"])
@@ -151,3 +191,25 @@ def _without(question: Json, whole: Json, hidden: set[str]) -> Json:
         "confusion": [cell for cell in question["confusion"] if shown(cell["truth"], cell["answer"])],
         "cost": cost and measured(cost) | {"sources": [row for row in cost["sources"] if shown(row["label"])]},
     }
+
+
+def _sanity(found: Json | None, shown: Callable[[str], bool]) -> Json | None:
+    if not found:
+        return None
+    common = found["most_common"] if shown(found["most_common"]["label"]) else None
+    return found | {"most_common": common, "unsupported": list(filter(shown, found["unsupported"]))}
+
+
+def _calibration(found: Json | None) -> Json | None:
+    if not found or found["reason"]:
+        return found
+    sides = {side: found[side] for side in ("before", "after") if found[side]}
+    if any(_is_small(each["tickets"]) for figures in sides.values() for each in figures["bins"]):
+        found = found | {side: figures | {"bins": []} for side, figures in sides.items()}
+    return dict(_coarse(found))
+
+
+def _comparison(found: Json | None, all_hidden: bool) -> Json | None:
+    if found and (all_hidden or _is_small(found["differ"])):
+        return found | {"fixed": None, "broken": None, "metrics": []}
+    return found

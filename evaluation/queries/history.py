@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from evaluation.examination.past import Past
 from evaluation.hindsight import new_baselines, weakenings
-from evaluation.looks import Look, attempts_used
+from evaluation.looks import Look
 from evaluation.models import PlanVersion, Run
 from evaluation.queries.gold_split import gold_caveats
 from evaluation.scoring.attempts import risk_warning
 from labeling.goldset.digest import TEST
-from labeling.models import GoldSet
+from labeling.models import GoldSet, GoldTicket
 from labeling.queries.gold_sets import difference, relabeled_with_hindsight, share_test_tickets
 from workspace.text import counted
 
@@ -29,8 +30,9 @@ class Commitment:
 
 def commitment(gold: GoldSet, version: PlanVersion) -> Commitment:
     earlier = earlier_test_runs(gold)
-    attempt, planned = attempt_number(earlier), version.plan.attempts
-    caveats = [*gold_caveats(gold, TEST), *hindsight(earlier, gold, version)]
+    past = _past(earlier, gold, version)
+    attempt, planned = past.attempt(), version.plan.attempts
+    caveats = [*gold_caveats(gold, TEST), *past.hindsight]
     tested = PlanVersion.objects.filter(pk__in=earlier.values("plan"))
     new = new_baselines([each.plan for each in tested], version.plan)
     return Commitment(attempt, planned, risk_warning(planned, attempt, attempt + len(new)), caveats, new)
@@ -43,14 +45,21 @@ def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
     return Run.objects.filter(gold_set__in=related, split=TEST)
 
 
-def attempt_number(earlier: QuerySet[Run], key: str = "") -> int:
-    """A repeat keeps the number that it had. Without a key, the number that new predictions would get."""
-    used = dict(earlier.order_by("-number").values_list("attempt_key", "attempt"))
-    return used.get(key) or len(used) + attempts_used(earlier_looks(earlier)) + 1
+def past_of(gold: GoldSet, version: PlanVersion, incumbent: str | None = None) -> Past:
+    """`incumbent` is the digest of its predictions."""
+    return _past(earlier_test_runs(gold), gold, version, incumbent)
 
 
-def earlier_looks(earlier: QuerySet[Run]) -> list[Look]:
-    return [Look(**look) for looks in earlier.order_by("number").values_list("looks", flat=True) for look in looks]
+def _past(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion, incumbent: str | None = None) -> Past:
+    runs = list(earlier.order_by("number").values_list("attempt_key", "attempt", "looks", "gold_set"))
+    first = GoldTicket.objects.filter(gold_set=runs[0][3], split=TEST) if runs and incumbent else None
+    return Past(
+        attempts={key: attempt or 0 for key, attempt, _, _ in reversed(runs)},
+        looks=[Look(**look) for _, _, looks, _ in runs for look in looks],
+        hindsight=list(hindsight(earlier, gold, version)),
+        first_tested=frozenset(() if first is None else first.values_list("key", flat=True)),
+        incumbent_was_tested=bool(incumbent) and earlier.filter(candidate__digest=incumbent).exists(),
+    )
 
 
 def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:

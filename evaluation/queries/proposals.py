@@ -11,12 +11,13 @@ from evaluation.baselines.rules import Rule, Rules
 from evaluation.designs import layouts
 from evaluation.designs.choice import COMPARISON, CONFIDENCE, KEYWORDS, LABEL, Choice
 from evaluation.designs.layouts import Layout
+from evaluation.examination.gold import GoldSplit
 from evaluation.models import Candidate
 from evaluation.plan import Plan
 from evaluation.plan_fields import find_question, label_keys, label_problems, unknown_question
 from evaluation.predictions import Predictions
 from evaluation.predictions.completion import lacking
-from evaluation.queries.gold_split import GoldSplit, split_of
+from evaluation.queries.gold_split import split_of
 from evaluation.scoring.inputs import NO_LABEL, Answers
 from evaluation.scoring.thresholds import apply_threshold
 from labeling.card import OUT_OF_SCOPE, Card, Question

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evaluation.examination.gold import GoldSplit
+from evaluation.examination.training import Overlap
 from evaluation.models import Run
 from evaluation.predictions import Predictions
-from evaluation.queries.gold_split import GoldSplit, read_split
+from evaluation.queries.gold_split import read_split
 from evaluation.scoring.attempts import RISK
-from evaluation.scoring.inputs import Answers
+from evaluation.scoring.inputs import Answers, Incumbent
 from evaluation.scoring.scorer import Scorer
 
 
@@ -20,10 +22,20 @@ class Replay(NamedTuple):
 
 def replay(run: Run) -> Replay:
     card, gold = run.gold_set.card.card, read_split(run.gold_set, run.split)
+    gold = Overlap(**run.training).added_to(gold) if run.training else gold
     answers = Predictions.from_bytes(bytes(run.candidate.predictions)).answers_for(gold.keys, card)
     thresholds = {each["key"]: each["threshold"] for each in run.scorecard["questions"]}
     fallback = {key: np.array(codes) for key, codes in run.fallback_answers.items()}
+    incumbent = Incumbent({key: np.array(codes) for key, codes in run.incumbent_answers.items()})
     scorer = Scorer(
-        card, run.plan.plan, gold.split, answers, thresholds=thresholds, tail=RISK, seed=0, fallback=fallback
+        card,
+        run.plan.plan,
+        gold.split,
+        answers,
+        thresholds=thresholds,
+        tail=RISK,
+        seed=0,
+        fallback=fallback,
+        incumbent=incumbent,
     )
     return Replay(gold, answers, scorer)

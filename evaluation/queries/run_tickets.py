@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evaluation.models import Run
 from evaluation.queries.replay import replay
 from evaluation.scoring import slices
+from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.outcomes import ABSTAINED, CORRECT, VIOLATION, WRONG, Outcomes
 from workspace.errors import NotFound
@@ -22,10 +23,11 @@ OUTCOMES: dict[str, tuple[str, Callable[[Outcomes], NDArray[np.bool_]]]] = {
     "correct": ("Correct", lambda o: o.kinds == CORRECT),
     "answered": ("Answered", lambda o: o.kinds != ABSTAINED),
     "routed": ("Correct or abstained", lambda o: o.kinds != WRONG),
-    "accurate": ("Correct, or out of scope and abstained", lambda o: o.answer == o.truth),
+    "accurate": ("Correct, or out of scope and abstained", lambda o: o.accurate),
     "violation": ("Violations", lambda o: o.violated),
     "in_scope": ("In scope", lambda o: o.truth != len(o.classes) - 1),
 }
+OUTCOME_TITLES = {name: title for name, (title, _) in [*OUTCOMES.items(), *CHANGES.items()]}
 CANDIDATE, FALLBACK = "candidate", "fallback"
 _KINDS = {CORRECT: "correct", WRONG: "wrong", ABSTAINED: "abstained"}
 
@@ -51,6 +53,7 @@ class Scored(NamedTuple):
     written: str  # what the candidate wrote, if a threshold, the expected costs or the fallback replaced it
     fell_back: bool
     confidence: float | None
+    incumbent: str  # its answer, if the run has one
 
 
 def scored_tickets(run: Run, selection: Selection) -> list[Scored]:
@@ -58,27 +61,32 @@ def scored_tickets(run: Run, selection: Selection) -> list[Scored]:
     card = run.gold_set.card.card
     question = card.question(selection.question)
     gold, answers, scorer = replay(run)
-    outcomes = scorer.outcomes[question.key]
-    chosen = np.flatnonzero(_matches(selection, outcomes, scorer.columns[question.key]))
+    outcomes, other = scorer.outcomes[question.key], scorer.of_incumbent.get(question.key)
+    chosen = np.flatnonzero(_matches(selection, outcomes, other, scorer.columns[question.key]))
 
     titles = list(question.titles.values())
     answer_titles = np.array([*titles[:-1], "", VIOLATION, ""], dtype=object)
     delivered, written = answer_titles[outcomes.answer], answer_titles[answers.labels[question.key]]
     confidence = answers.confidence.get(question.key, np.full(outcomes.total, np.nan))
     replaced = np.where(written == delivered, "", written)
-    columns = (outcomes.kinds, outcomes.truth, delivered, replaced, outcomes.fell_back, confidence)
+    stated = np.where(np.isnan(confidence), np.array(None), confidence)
+    before = answer_titles[other.answer if other else np.full(outcomes.total, -1)]
+    columns = (outcomes.kinds, outcomes.truth, delivered, replaced, outcomes.fell_back, stated, before)
     return [
-        Scored(gold.keys[position], _KINDS[kind], titles[truth], answer, wrote, fell, None if np.isnan(sure) else sure)
-        for position, kind, truth, answer, wrote, fell, sure in zip(
-            chosen, *(column[chosen].tolist() for column in columns), strict=True
-        )
+        Scored(gold.keys[position], _KINDS[kind], titles[truth], *rest)
+        for position, kind, truth, *rest in zip(chosen, *(column[chosen].tolist() for column in columns), strict=True)
     ]
 
 
-def _matches(selection: Selection, outcomes: Outcomes, columns: dict[str, slices.Column]) -> NDArray[np.bool_]:
+def _matches(
+    selection: Selection, outcomes: Outcomes, other: Outcomes | None, columns: dict[str, slices.Column]
+) -> NDArray[np.bool_]:
     column, value = slices.parts(selection.slice)
     try:
-        matches = OUTCOMES[selection.outcome][1](outcomes)
+        if other and selection.outcome in CHANGES:
+            matches = CHANGES[selection.outcome][1](outcomes, other)
+        else:
+            matches = OUTCOMES[selection.outcome][1](outcomes)
         if column:
             matches &= columns[column].has(value)
         if selection.by:

@@ -1,19 +1,13 @@
 """The labels on which a PASS must hold as well, after a challenge."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from evaluation.queries.gold_split import GoldSplit
-from evaluation.scoring.inputs import NO_LABEL, Split
+from evaluation.examination.gold import GoldSplit, SecondRuler
+from evaluation.scoring.inputs import NO_LABEL
 from labeling.card import OUT_OF_SCOPE
 from labeling.models import GoldSet
 from labeling.queries.corrections import uncounted_corrections
 from workspace.text import counted
-
-
-class SecondRuler(NamedTuple):
-    split: Split
-    caveat: str  # for whoever does not pass on it
 
 
 def second_ruler(gold: GoldSet, test: GoldSplit) -> SecondRuler | None:

@@ -1,9 +1,9 @@
 """The tickets of a newer gold set that a stored candidate has no prediction for."""
 
+from evaluation.examination.gold import splits_to_answer
 from evaluation.models import Run
 from evaluation.predictions import Predictions
 from evaluation.predictions.completion import lacking
-from evaluation.queries.gold_split import splits_to_answer
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
 

@@ -4,10 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from evaluation.costs import Costs
+from evaluation.scoring.calibration import reliability
+from evaluation.scoring.comparison import comparison
 from evaluation.scoring.cost import cost_by_truth, paid
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import VIOLATION, WRONG
+from evaluation.scoring.sanity import sanity
 from evaluation.scoring.scorer import Scorer
 from labeling.card import OUT_OF_SCOPE, Question
 
@@ -57,4 +60,7 @@ def breakdown(scorer: Scorer, question: Question, threshold: float | None, costs
             )
         ],
         "cost": cost,
+        "sanity": sanity(outcomes),
+        "calibration": reliability(outcomes.confidences, scorer.temperatures.get(question.key)),
+        "comparison": comparison(scorer, question.key),
     }

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from evaluation.scoring.measurement import Measurement, Method, Quantity
+from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.outcomes import Outcomes
-from labeling.stats.dirichlet import Floats, dirichlet_interval
+from evaluation.scoring.ratios import Terms
+from labeling.stats.dirichlet import Floats
 
 
 def paid(outcomes: Outcomes) -> Floats:
@@ -13,20 +14,10 @@ def paid(outcomes: Outcomes) -> Floats:
     return outcomes.prices[outcomes.truth, outcomes.answer]
 
 
-def mean_cost(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
+def cost_terms(outcomes: Outcomes, quantity: Quantity) -> Terms:
     assert outcomes.prices is not None
-    prices, counts = np.unique(paid(outcomes), return_counts=True)
     # The extremes come from the plan, because the dearest mistake is the one that a sample tends to lack.
-    cheapest, dearest = outcomes.prices.min(), outcomes.prices.max()
-
-    def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-        extra = imagined[:, 0]
-        spent, total = weights @ prices, weights.sum(axis=1) + extra
-        return (spent + extra * cheapest) / total, (spent + extra * dearest) / total
-
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, draws=method.draws)
-    value = float(prices @ (counts / outcomes.total))
-    return Measurement.simulated(value, interval, outcomes.total)
+    return Terms(paid(outcomes), np.ones(outcomes.total), outcomes.prices.min(), outcomes.prices.max())
 
 
 def cost_by_truth(outcomes: Outcomes) -> Floats:

@@ -14,6 +14,7 @@ from labeling.stats.dirichlet import Floats
 
 # By question, the fallback's answers to the tickets that fell back and to no others. None leaves them to a person.
 Fallback = Mapping[str, Ints] | None
+Thresholds = Mapping[str, float | None]  # by question
 
 
 def fell_back(answers: Answers, plan: Plan) -> Bools:
@@ -36,9 +37,7 @@ def in_time(answers: Answers, plan: Plan) -> Answers:
     )
 
 
-def deliver(
-    card: Card, plan: Plan, answers: Answers, thresholds: Mapping[str, float | None], fallback: Fallback
-) -> dict[str, Ints]:
+def deliver(card: Card, plan: Plan, answers: Answers, thresholds: Thresholds, fallback: Fallback) -> dict[str, Ints]:
     """By question, in the codes of `Outcomes`: the labels, then abstaining, then a violation."""
     fell, timely, delivered = fell_back(answers, plan), in_time(answers, plan), {}
     for question in card.questions:

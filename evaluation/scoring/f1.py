@@ -1,13 +1,18 @@
 """F1 of one label, and its plain and weighted means over labels."""
 
+from typing import Any
+
 import numpy as np
 
+from evaluation.scoring.changes import Drawn, paired
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import Cells, Ints, Outcomes
+from evaluation.scoring.ratios import Terms
 from labeling.stats.dirichlet import Floats, dirichlet_interval
 from labeling.stats.intervals import clopper_pearson
 
 _CELLS_KEPT_APART = 200
+_ALL_EXCLUDED = Measurement(None, reason="Every ticket has an excluded label.")
 
 
 def label_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
@@ -20,65 +25,114 @@ def label_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurem
     if not mentions:
         return Measurement(None, reason="No ticket has this label, and none was given it.")
     share = clopper_pearson(hits, mentions - hits, method.tail)
-    low, high = (None if end is None else 2 * end / (1 + end) for end in (share.low, share.high))
+    low, high = (None if end is None else _from_share(end) for end in (share.low, share.high))
     return Measurement(2 * hits / mentions, low, high, denominator=mentions - hits)
 
 
-def macro_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-    counted = np.ones(len(outcomes.classes), dtype=bool)
-    counted[-1] = outcomes.split_has_out_of_scope
-    counted[[outcomes.classes[key] for key in quantity.exclude]] = False
-    seen = np.flatnonzero(counted & (outcomes.support > 0))
-    if not len(seen):
-        return Measurement(None, reason="Every ticket has an excluded label.")
-    labels = int(counted.sum())
-    unseen = labels - len(seen)
-
-    scores, fragility = _observed(outcomes)
-    harm = fragility * counted
-    errors = _errors(outcomes, harm, harm)
-    # One mistake is a miss for one label and a false alarm for another. Were their imagined tickets
-    # independent, a two-label question would pass wrongly 6% of the time, so the two most fragile share.
-    imagined_for = np.arange(len(seen))
-    pair = np.argsort(-harm[seen], kind="stable")[:2]
-    imagined_for[pair] = pair[0]
-
-    def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-        _, low, high = _drawn(weights, imagined[:, imagined_for], errors, seen)
-        return low.sum(axis=1) / labels, (high.sum(axis=1) + unseen) / labels
-
-    counts = np.concatenate([outcomes.hits[seen], errors.count])
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen), draws=method.draws)
-    reason = f"The interval allows any F1 for the labels without tickets ({unseen} of {labels})."
-    value = float(scores[seen].mean())
-    return Measurement.simulated(value, interval, outcomes.total, reason if unseen else None)
+def label_f1_terms(outcomes: Outcomes, quantity: Quantity) -> Terms:
+    has, given = (codes == outcomes.classes[quantity.label] for codes in (outcomes.truth, outcomes.answer))
+    return Terms((has & given).astype(float), (has | given).astype(float), then=_from_share)
 
 
-def weighted_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-    seen = np.flatnonzero(outcomes.support)
-    scores, fragility = _observed(outcomes)
-    value = float(scores @ outcomes.support / outcomes.total)
-    harm = fragility * outcomes.support
-    errors = _errors(outcomes, harm + value - scores, harm)
-    most_fragile = np.argmax(harm[seen])
-
-    def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-        support, low, high = _drawn(weights, imagined, errors, seen)
-        # The weights are uncertain too: one imagined ticket may have a label that scores 0, or 1.
-        extra = imagined[:, most_fragile]
-        total = support.sum(axis=1) + extra
-        return (support * low).sum(axis=1) / total, ((support * high).sum(axis=1) + extra) / total
-
-    counts = np.concatenate([outcomes.hits[seen], errors.count])
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, imagined=len(seen), draws=method.draws)
-    return Measurement.simulated(value, interval, outcomes.total)
+def _from_share(share: Any) -> Any:
+    return 2 * share / (1 + share)
 
 
-def _observed(outcomes: Outcomes) -> tuple[Floats, Floats]:
-    """Each class's F1, and what one more mistake would take from it."""
-    mentions = outcomes.support + outcomes.predicted
-    scores = 2 * outcomes.hits / np.maximum(mentions, 1)
-    return scores, scores / (mentions + 1)
+class _Mean:
+    """A mean of the labels' F1. Its weights are those of each seen class's hits, and then those of the error cells."""
+
+    seen: Ints
+    # What a mistake takes from the mean, by the class that it misses and by the class that it names.
+    harm_as_truth: Floats
+    harm_as_answer: Floats
+
+    def __init__(self, outcomes: Outcomes, quantity: Quantity) -> None:
+        mentions = outcomes.support + outcomes.predicted
+        self.scores = 2 * outcomes.hits / np.maximum(mentions, 1)
+        self.fragility = self.scores / (mentions + 1)  # what one more mistake would take from a class's F1
+
+    def on_cells(self, errors: Cells) -> Drawn:
+        raise NotImplementedError
+
+    @classmethod
+    def measure(cls, outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
+        mean = cls(outcomes, quantity)
+        if not len(mean.seen):
+            return _ALL_EXCLUDED
+        errors = _errors(outcomes, mean.harm_as_truth, mean.harm_as_answer)
+        drawn, counts = mean.on_cells(errors), np.concatenate([outcomes.hits[mean.seen], errors.count])
+        interval = dirichlet_interval(counts, drawn.bounds, method.tail, method.rng, drawn.imagined, method.draws)
+        return Measurement.simulated(drawn.value, interval, outcomes.total, drawn.reason)
+
+    @classmethod
+    def compare(cls, own: Outcomes, other: Outcomes, quantity: Quantity, method: Method) -> Measurement:
+        shape = (len(own.classes) + 1,) * 3
+        codes, counts = np.unique(
+            np.ravel_multi_index((own.truth, own.answer, other.answer), shape), return_counts=True
+        )
+        truth, *answers = np.unravel_index(codes, shape)
+        means = cls(own, quantity), cls(other, quantity)
+        if not len(means[0].seen):
+            return _ALL_EXCLUDED
+        after, before = (mean._on_any(Cells(truth, each, counts)) for mean, each in zip(means, answers, strict=True))
+        return paired(counts, after, before, quantity, method)
+
+    def _on_any(self, cells: Cells) -> Drawn:
+        """For cells in any order, of which several may hold one class's hits."""
+        hit = cells.truth == cells.answer
+        drawn = self.on_cells(Cells(cells.truth[~hit], cells.answer[~hit], cells.count[~hit]))
+
+        def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
+            hits = _totals(weights[:, hit], cells.truth[hit], self.seen)
+            return drawn.bounds(np.hstack([hits, weights[:, ~hit]]), imagined)
+
+        return drawn._replace(bounds=bounds)
+
+
+class MacroF1(_Mean):
+    def __init__(self, outcomes: Outcomes, quantity: Quantity) -> None:
+        super().__init__(outcomes, quantity)
+        counted = np.ones(len(outcomes.classes), dtype=bool)
+        counted[-1] = outcomes.split_has_out_of_scope
+        counted[[outcomes.classes[key] for key in quantity.exclude]] = False
+        self.seen, self.labels = np.flatnonzero(counted & (outcomes.support > 0)), int(counted.sum())
+        self.harm_as_truth = self.harm_as_answer = self.fragility * counted
+
+    def on_cells(self, errors: Cells) -> Drawn:
+        seen, labels, unseen = self.seen, self.labels, self.labels - len(self.seen)
+        # One mistake is a miss for one label and a false alarm for another. Were their imagined tickets
+        # independent, a two-label question would pass wrongly 6% of the time, so the two most fragile share.
+        imagined_for = np.arange(len(seen))
+        pair = np.argsort(-self.harm_as_truth[seen], kind="stable")[:2]
+        imagined_for[pair] = pair[0]
+
+        def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
+            _, low, high = _drawn(weights, imagined[:, imagined_for], errors, seen)
+            return low.sum(axis=1) / labels, (high.sum(axis=1) + unseen) / labels
+
+        reason = f"The interval allows any F1 for the labels without tickets ({unseen} of {labels})."
+        return Drawn(float(self.scores[seen].mean()), bounds, len(seen), reason if unseen else None)
+
+
+class WeightedF1(_Mean):
+    def __init__(self, outcomes: Outcomes, quantity: Quantity) -> None:
+        super().__init__(outcomes, quantity)
+        self.seen = np.flatnonzero(outcomes.support)
+        self.value = float(self.scores @ outcomes.support / outcomes.total)
+        self.harm_as_answer = self.fragility * outcomes.support
+        self.harm_as_truth = self.harm_as_answer + self.value - self.scores
+
+    def on_cells(self, errors: Cells) -> Drawn:
+        most_fragile = np.argmax(self.harm_as_answer[self.seen])
+
+        def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
+            support, low, high = _drawn(weights, imagined, errors, self.seen)
+            # The weights are uncertain too: one imagined ticket may have a label that scores 0, or 1.
+            extra = imagined[:, most_fragile]
+            total = support.sum(axis=1) + extra
+            return (support * low).sum(axis=1) / total, ((support * high).sum(axis=1) + extra) / total
+
+        return Drawn(self.value, bounds, len(self.seen))
 
 
 def _errors(outcomes: Outcomes, harm_as_truth: Floats, harm_as_answer: Floats) -> Cells:

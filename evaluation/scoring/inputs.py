@@ -16,6 +16,7 @@ class Split:
     columns: dict[str, list[str]]  # each ticket's value, by slice column
     sources: list[str]  # agreed, adjudicated, human, rule or model
     several_issues: dict[str, NDArray[np.bool_]]  # by question
+    times: NDArray[np.float64] | None = None  # in seconds, where the plan puts tickets in order
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,11 @@ class Answers:
     # Only from an endpoint. Where either is true the label is NO_LABEL, though the candidate did not abstain.
     failed: NDArray[np.bool_] | None = None  # the call failed or ran out of time
     violations: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # by question: outside the label set
+
+
+@dataclass(frozen=True)
+class Incumbent:
+    """What a change is measured from."""
+
+    delivered: dict[str, NDArray[np.int64]]  # by question, in the codes of `Outcomes`
+    answers: Answers | None = None  # as it wrote them, for its confidence

@@ -10,7 +10,7 @@ from evaluation.baselines.ladder import Rung
 from evaluation.plan import Plan, QuestionPlan
 from evaluation.scoring import attempts
 from evaluation.scoring.cost import paid
-from evaluation.scoring.inputs import Answers, Split
+from evaluation.scoring.inputs import Answers, Incumbent, Split
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import Outcomes
 from evaluation.scoring.scorer import Scorer
@@ -43,21 +43,24 @@ def score_baseline(
     attempt: int | None,
     caveats: Sequence[str],
     seed: int,
+    incumbent: Incumbent | None = None,
 ) -> Json:
-    """Plain JSON. "criteria" is as the candidate's, with null for each criterion that is about calls.
+    """Plain JSON. "criteria" is as the candidate's, with null for each criterion that is about calls or confidence.
 
     {name, explanation, verdict, reason, note, digest, criteria,
      questions: [{key, total, answered, abstained, wrong, correct, cost, given: [{label, count}]}]}
     """
     tail = attempts.tail(plan.attempts, attempt)
-    scorer = Scorer(card, without_a_call(plan, card), split, answers, thresholds={}, tail=tail, seed=seed)
+    scorer = Scorer(
+        card, without_a_call(plan, card), split, answers, thresholds={}, tail=tail, seed=seed, incumbent=incumbent
+    )
     findings = []
     for criterion in plan.expanded_criteria(card):
         quantity, applies = criterion.quantity(card), not METRICS[criterion.metric].of_calls
         findings.append(
             Finding(criterion, quantity, title(quantity, card), scorer.measure(quantity)) if applies else None
         )
-    verdict, reason = Verdict.INCONCLUSIVE, "Every criterion is about calls, and a baseline makes none."
+    verdict, reason = Verdict.INCONCLUSIVE, "Every criterion is about calls or confidence, and a baseline has neither."
     if judged := [finding for finding in findings if finding]:
         verdict, reason = conclude(judged, caveats, ticket_phrase(len(split.sources), attempt), "The baseline")
     given = np.array([outcomes.answer for outcomes in scorer.outcomes.values()], dtype="<i8")
@@ -89,7 +92,7 @@ def enough(baselines: Sequence[Json], on_dev: bool) -> str | None:
     names = " and ".join(f"“{each['name']}”" for each in passing)
     meet = f"{names} {'each meet' if passing[1:] else 'meets'} the criteria"
     if None in passing[0]["criteria"]:
-        meet += ", leaving aside those about calls"
+        meet += ", leaving aside those about calls or confidence"
     if on_dev:
         return f"A baseline may be enough: on dev, {meet}. Only a run on test decides."
     return f"A baseline is enough: {meet}."

@@ -23,6 +23,10 @@ class Quantity:
     truth: str = ""
     answer: str = ""
     exclude: tuple[str, ...] = ()
+    duration: float = 0  # in seconds
+    merge: float = 0  # blocks shorter than so many seconds
+    change: bool = False  # from the incumbent
+    relative: bool = False  # the change, as a share of the incumbent's figure
 
 
 @dataclass(frozen=True)

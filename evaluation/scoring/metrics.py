@@ -3,133 +3,57 @@
 A metric is given the outcomes of one slice, which is never empty, and knows nothing about slices.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Literal, SupportsInt
-
-from evaluation.scoring.cost import mean_cost
-from evaluation.scoring.f1 import label_f1, macro_f1, weighted_f1
-from evaluation.scoring.measurement import Measurement, Method, Quantity
-from evaluation.scoring.outcomes import WRONG, Bools, Outcomes
-from labeling.stats.intervals import clopper_pearson, percentile, wilson
-from workspace.text import counted
-
-Unit = Literal["rate", "count", "cost", "ms"]
-Measure = Callable[[Outcomes, Quantity, Method], Measurement]
-
-QUALIFIERS = ("label", "truth", "answer", "exclude")
-
-
-@dataclass(frozen=True)
-class Metric:
-    title: str
-    explanation: str
-    unit: Unit
-    measure: Measure
-    takes: tuple[str, ...] = ()  # of QUALIFIERS; every metric also takes a question and a slice
-    requires: tuple[str, ...] = ()
-    needs: Literal["costs", "latency", "deadline"] | None = None
-    of_calls: bool = False  # a baseline makes no call, so it is not judged on this
-    per_question: bool = True
-    proportion: bool = False  # whether the plan's `proportions` chooses its interval
-
-
-def _proportion(
-    title: str,
-    explanation: str,
-    counts: Callable[[Outcomes, int], tuple[SupportsInt, SupportsInt]],
-    if_none: str | None = None,
-    of_label: bool = False,
-) -> Metric:
-    """`counts` takes the outcomes and the label's code, which is out of scope's when no label is named."""
-
-    def measure(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-        hits, total = map(int, counts(outcomes, outcomes.classes.get(quantity.label, -1)))
-        if not total:
-            return Measurement(None, reason=if_none, numerator=0)
-        interval = wilson if method.proportions == "wilson" else clopper_pearson
-        return Measurement.of(interval(hits, total, method.tail), hits, total)
-
-    label = ("label",) if of_label else ()
-    return Metric(title, explanation, "rate", measure, takes=label, requires=label, proportion=True)
-
-
-def _latency(percent: int) -> Metric:
-    def measure(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-        assert outcomes.latency_ms is not None
-        estimate = percentile(outcomes.latency_ms, percent / 100, method.tail)
-        if outcomes.failed is not None and outcomes.failed.any():
-            never = outcomes.latency_ms[outcomes.failed].min()
-            if estimate.high is None or estimate.high >= never:
-                calls = counted(int(outcomes.failed.sum()), "call")
-                reason = f"It has no upper bound, because {calls} failed or ran out of time."
-                estimate = replace(estimate, high=None, reason=reason)
-        return Measurement.of(estimate, None, outcomes.total)
-
-    explanation = f"The time within which the candidate dealt with {percent}% of the tickets."
-    return Metric(f"Latency p{percent}", explanation, "ms", measure, needs="latency", of_calls=True, per_question=False)
-
-
-def _errors(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-    if quantity.truth:
-        outcomes = outcomes.among(outcomes.truth == outcomes.classes[quantity.truth])
-    if not outcomes.total:
-        return Measurement(None, reason="No ticket has this label.", numerator=0)
-    wrong = outcomes.kinds == WRONG
-    if quantity.answer:
-        wrong &= outcomes.answer == outcomes.classes[quantity.answer]
-    return _blocker(wrong)
-
-
-def _blocker(found: Bools) -> Measurement:
-    count = int(found.sum())
-    reason = "A blocker is judged on its count, with no interval."
-    return Measurement(count, reason=reason, numerator=count, denominator=len(found))
-
+from evaluation.scoring import calibration, stability
+from evaluation.scoring.cost import cost_terms
+from evaluation.scoring.f1 import MacroF1, WeightedF1, label_f1, label_f1_terms
+from evaluation.scoring.metric_kinds import Metric, blocker, by_terms, errors, latency, of_terms, proportion, share
 
 METRICS: dict[str, Metric] = {
-    "coverage": _proportion(
-        "Coverage", "The share of tickets that the candidate answered.", lambda o, _: (o.answered, o.total)
-    ),
-    "abstention_rate": _proportion(
+    "coverage": proportion("Coverage", "The share of tickets that the candidate answered.", lambda t: t.answered),
+    "abstention_rate": proportion(
         "Abstention rate",
         "The share of tickets that the candidate left to a person.",
-        lambda o, _: (o.abstained, o.total),
+        lambda t: ~t.answered,
     ),
-    "answered_accuracy": _proportion(
+    "answered_accuracy": proportion(
         "Answered accuracy",
         "The share of the candidate's answers that were correct. Read it beside coverage.",
-        lambda o, _: (o.correct, o.answered),
+        lambda t: t.accurate,
+        lambda t: t.answered,
         "The candidate answered no ticket.",
     ),
-    "accuracy": _proportion(
+    "accuracy": proportion(
         "Accuracy",
         "The share of all tickets that were answered correctly, or were out of scope and abstained on.",
-        lambda o, _: (o.hits.sum(), o.total),
+        lambda t: t.accurate,
     ),
-    "in_scope_accuracy": _proportion(
+    "in_scope_accuracy": proportion(
         "In-scope accuracy",
         "The share of in-scope tickets that were answered correctly.",
-        lambda o, out_of_scope: (o.correct, o.total - o.support[out_of_scope]),
+        lambda t: t.accurate,
+        lambda t: t.truth != t.none,
         "No ticket is in scope.",
     ),
-    "out_of_scope_recall": _proportion(
+    "out_of_scope_recall": proportion(
         "Out-of-scope recall",
         "The share of out-of-scope tickets that the candidate abstained on.",
-        lambda o, out_of_scope: (o.hits[out_of_scope], o.support[out_of_scope]),
+        lambda t: t.accurate,
+        lambda t: t.truth == t.none,
         "No ticket is out of scope.",
     ),
-    "precision": _proportion(
+    "precision": proportion(
         "Precision",
         "Of the tickets that were given this label, the share that truly have it.",
-        lambda o, label: (o.hits[label], o.predicted[label]),
+        lambda t: t.accurate,
+        lambda t: t.answer == t.label,
         "No ticket was given this label.",
         of_label=True,
     ),
-    "recall": _proportion(
+    "recall": proportion(
         "Recall",
         "Of the tickets that have this label, the share that were given it. Abstaining is a miss.",
-        lambda o, label: (o.hits[label], o.support[label]),
+        lambda t: t.accurate,
+        lambda t: t.truth == t.label,
         "No ticket has this label.",
         of_label=True,
     ),
@@ -138,13 +62,15 @@ METRICS: dict[str, Metric] = {
         "Precision and recall of this label in one number, which is high only when both are.",
         "rate",
         label_f1,
+        by_terms(label_f1_terms),
         takes=("label",),
         requires=("label",),
     ),
-    "routed_recall": _proportion(
+    "routed_recall": proportion(
         "Routed recall",
         "Of the tickets that have this label, the share that were given it or left to a person.",
-        lambda o, label: (o.support[label] - o.mistakes[label], o.support[label]),
+        lambda t: t.accurate | ~t.answered,
+        lambda t: t.truth == t.label,
         "No ticket has this label.",
         of_label=True,
     ),
@@ -152,38 +78,40 @@ METRICS: dict[str, Metric] = {
         "Macro F1",
         "The mean of the labels' F1, in which a rare label counts as much as a common one.",
         "rate",
-        macro_f1,
+        MacroF1.measure,
+        MacroF1.compare,
         takes=("exclude",),
     ),
     "weighted_f1": Metric(
         "Weighted F1",
         "The mean of the labels' F1, in which each label counts by its number of tickets.",
         "rate",
-        weighted_f1,
+        WeightedF1.measure,
+        WeightedF1.compare,
     ),
     "errors": Metric(
         "Number of wrong answers",
         "A blocker: a count of wrong answers, optionally of one true label and one answer.",
         "count",
-        _errors,
+        errors,
         takes=("truth", "answer"),
     ),
-    "cost": Metric(
+    "cost": of_terms(
         "Cost per ticket",
         "What calls, abstentions and wrong answers cost on average, at the plan's prices.",
         "cost",
-        mean_cost,
+        cost_terms,
         needs="costs",
     ),
-    "latency_p50": _latency(50),
-    "latency_p95": _latency(95),
-    "latency_p99": _latency(99),
-    "fallback_share": replace(
-        _proportion(
-            "Fallback share",
-            "The share of tickets whose call failed or missed the deadline, and which got the fallback's answer.",
-            lambda o, _: (o.fell_back.sum(), o.total),
-        ),
+    "latency_p50": latency(50),
+    "latency_p95": latency(95),
+    "latency_p99": latency(99),
+    "fallback_share": Metric(
+        "Fallback share",
+        "The share of tickets whose call failed or missed the deadline, and which got the fallback's answer.",
+        "rate",
+        lambda outcomes, quantity, method: share(int(outcomes.fell_back.sum()), outcomes.total, method),
+        proportion=True,
         needs="deadline",
         of_calls=True,
         per_question=False,
@@ -192,7 +120,60 @@ METRICS: dict[str, Metric] = {
         "Number of violations",
         "A blocker: a count of answers outside the label set.",
         "count",
-        lambda outcomes, quantity, method: _blocker(outcomes.violated),
+        lambda outcomes, quantity, method: blocker(outcomes.violated),
         of_calls=True,
+    ),
+    "ece": Metric(
+        "Calibration error",
+        "ECE: how far the stated confidence lies from the share that is right, on average over ten bins.",
+        "rate",
+        calibration.ece,
+        calibration.ece_change,
+        needs="confidence",
+        of_calls=True,
+        relative=False,
+    ),
+    "brier": Metric(
+        "Brier score",
+        "The mean squared distance between the stated probabilities and what was true. Lower is better.",
+        "score",
+        calibration.brier,
+        calibration.brier_change,
+        needs="confidence",
+        of_calls=True,
+    ),
+    "brier_gain": Metric(
+        "Brier gain",
+        "The share of the Brier score that a temperature fitted on dev takes away.",
+        "rate",
+        calibration.brier_gain,
+        needs="temperature",
+        of_calls=True,
+    ),
+    "flap_rate": of_terms(
+        "Flap rate",
+        "The share of answers that differ from the one before in their group.",
+        "rate",
+        stability.flaps,
+        takes=("merge",),
+        needs="order",
+    ),
+    "long_blocks": of_terms(
+        "Share of long blocks",
+        "A block is a run of equal answers in a group. This is the share of blocks that reach the duration.",
+        "rate",
+        stability.long_blocks,
+        takes=("duration", "merge"),
+        requires=("duration",),
+        needs="order",
+    ),
+    "short_blocks": of_terms(
+        "Share of short blocks",
+        "A block is a run of equal answers in a group. This is the share of blocks that end before the duration.",
+        "rate",
+        stability.short_blocks,
+        takes=("duration", "merge"),
+        requires=("duration",),
+        needs="order",
     ),
 }

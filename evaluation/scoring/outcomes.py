@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluation.scoring.confidences import Confidences
 from labeling.stats.dirichlet import Floats
 
 Ints = NDArray[np.int64]
@@ -15,6 +16,7 @@ Bools = NDArray[np.bool_]
 CORRECT, WRONG, ABSTAINED = KINDS = range(3)
 # How a scorecard writes an answer outside the label set.
 VIOLATION = "(not a label)"
+_BY_TICKET = ("truth", "answer", "fell_back", "failed", "latency_ms", "group", "time")
 
 
 def with_violations(prices: Floats) -> Floats:
@@ -46,10 +48,20 @@ class Outcomes:
     failed: Bools | None = None  # the call gave no answer at all
     prices: Floats | None = None  # by truth and answer
     latency_ms: Floats | None = None
+    confidences: Confidences | None = None
+    # Where the plan puts tickets in order.
+    group: Ints | None = None
+    time: Floats | None = None
 
     def among(self, chosen: Bools) -> Self:
-        by_ticket = {name: getattr(self, name) for name in ("truth", "answer", "fell_back", "failed", "latency_ms")}
-        return replace(self, **{name: each[chosen] for name, each in by_ticket.items() if each is not None})
+        by_ticket = {name: getattr(self, name) for name in _BY_TICKET}
+        kept = {name: each[chosen] for name, each in by_ticket.items() if each is not None}
+        return replace(self, confidences=self.confidences and self.confidences.among(chosen), **kept)
+
+    @property
+    def accurate(self) -> Bools:
+        """Answered correctly, or out of scope and abstained on."""
+        return np.equal(self.answer, self.truth)
 
     @property
     def violated(self) -> Bools:
@@ -78,7 +90,7 @@ class Outcomes:
     @cached_property
     def hits(self) -> Ints:
         """Unlike `correct`, this includes out-of-scope tickets that were abstained on."""
-        return self._by_class(self.truth[self.truth == self.answer])
+        return self._by_class(self.truth[self.accurate])
 
     @cached_property
     def mistakes(self) -> Ints:

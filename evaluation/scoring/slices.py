@@ -13,6 +13,9 @@ from evaluation.scoring.outcomes import ABSTAINED, CORRECT, KINDS, WRONG, Ints, 
 
 GOLD_LABEL, GOLD_SOURCE, GOLD_ISSUES = BUILT_IN = ("gold.label", "gold.source", "gold.issues")
 BY_QUESTION = (GOLD_LABEL, GOLD_ISSUES)
+# Whether a ticket's text, or its value in a column, occurs in the candidate's training file.
+TRAINING, SEEN, UNSEEN = "training.", "seen", "unseen"
+TRAINING_TEXT = f"{TRAINING}text"
 FIXED_VALUES = {GOLD_SOURCE: ("agreed", "adjudicated", "human", "rule", "model"), GOLD_ISSUES: ("several",)}
 _FALLBACK_ANSWERED, _FALLBACK_ABSTAINED, _FATES = range(len(KINDS), len(KINDS) + 3)
 

@@ -9,7 +9,7 @@ from typing import Any
 from evaluation.criteria import Criterion
 from evaluation.scoring.measurement import Measurement, Quantity
 from evaluation.scoring.metrics import METRICS
-from evaluation.scoring.wording import as_clause, target, written_ends
+from evaluation.scoring.wording import as_clause, written_ends
 
 
 class Verdict(StrEnum):
@@ -56,6 +56,8 @@ class Finding:
             "question": self.quantity.question,
             "label": self.quantity.label or None,
             "slice": self.quantity.slice,
+            "change": self.quantity.change,
+            "relative": self.quantity.relative,
             "unit": METRICS[self.quantity.metric].unit,
             "at_least": self.criterion.at_least,
             "at_most": self.criterion.at_most,
@@ -69,7 +71,7 @@ class Finding:
         why = as_clause(measured.reason or "")
         if measured.value is None:
             return f"{name} cannot be measured, because {why}"
-        required = f"the plan requires {target(self.criterion.at_least, self.criterion.at_most, metric)}"
+        required = f"the plan requires {self.criterion.target}"
         written = written_ends(self.as_json(), metric)
         stated = f"{name} is {written['value']}"
         if self.verdict is Verdict.FAIL:

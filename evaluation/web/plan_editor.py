@@ -11,6 +11,7 @@ from evaluation.actions.plans import lock_plan
 from evaluation.baselines.kinds import KINDS, STANDING
 from evaluation.plan import Plan
 from evaluation.plan_form import as_form, from_form, starting_plan
+from evaluation.provenance import TITLES
 from evaluation.queries.baselines import try_on_dev
 from evaluation.queries.plans import foreseen_hindsight, foreseen_looks, slice_suggestions, tested_plans
 from evaluation.scoring import slices
@@ -69,6 +70,7 @@ def new_plan(request: ProjectRequest) -> HttpResponse:
         "document": as_form(start.plan if start else starting_plan(card), card),
         "card": card,
         "metrics": METRICS,
+        "origins": TITLES,
         "columns": list(slice_suggestions(project).items()),
         "ticket_columns": project.columns.values_list("name", flat=True),
         "kinds": [(kind, {"title": each.title}) for kind, each in KINDS.items() if kind not in STANDING],
@@ -84,6 +86,7 @@ def _choices(card: Card) -> dict[str, Any]:
     return {
         "metrics": {
             name: {"explanation": m.explanation, "unit": m.unit, "takes": m.takes, "perQuestion": m.per_question}
+            | {"changes": 1 + m.relative if m.compare else 0}  # the kinds of change that it can be judged by
             for name, m in METRICS.items()
         },
         "labels": [(q.key, [(label.key, label.title) for label in q.labels]) for q in card.questions],

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from evaluation.models import PlanVersion
+from evaluation.provenance import TITLES
 from evaluation.web.plan_editor import new_plan
 from evaluation.web.plan_reading import criteria_in_words, pricing
 from labeling.queries.cards import current_card, latest_card
@@ -35,6 +36,7 @@ def plan(request: ProjectRequest, number: int) -> HttpResponse:
         "plan": version.plan,
         "misfit": misfit,
         "criteria": criteria_in_words(version.plan, card),
+        "provenance": [TITLES[name] for name in version.plan.provenance],
         "pricing": pricing(version.plan, card),
     }
     return render(request, "evaluation/plan/plan.html", context)

@@ -8,20 +8,36 @@ EXIT_STATUS = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
 _SLICES_SHOWN = 40
 
 
+def criterion_figures(criterion: dict[str, Any]) -> str:
+    from evaluation.scoring.wording import required, written_ends
+
+    ends = defaultdict(lambda: "undefined", written_ends(criterion, criterion["metric"]))
+    interval = f" ({ends['low']} to {ends['high']})" if ends.keys() - {"value"} else ""
+    return f"{ends['value']}{interval}, needs {required(criterion)}"
+
+
 def scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
-    from evaluation.scoring.wording import target, written_ends
+    """A line break in a name or a slice would start a line of its own, which a CI server may take for a command."""
+    for line in _lines(scorecard):
+        yield line[:1] + " ".join(line[1:].splitlines())
+
+
+def _lines(scorecard: dict[str, Any]) -> Iterator[str]:
+    from evaluation.scoring.accounts import erased_notice, evidence_sentences
+    from evaluation.scoring.sanity import sanity_findings
 
     yield f"{scorecard['verdict']}: {scorecard['reason']}"
-    caveats = [caveat for caveat in scorecard["caveats"] if caveat[1:-1] not in scorecard["reason"]]
-    yield from filter(
-        None, [scorecard["enough"], *caveats, scorecard["risk"], scorecard["bursts"], scorecard["action"]]
-    )
+    doubts = [*scorecard.get("blockers", ()), *scorecard["caveats"]]
+    unsaid = [doubt for doubt in doubts if doubt[1:-1] not in scorecard["reason"]]
+    warnings = [scorecard["risk"], scorecard["bursts"], erased_notice(scorecard), *sanity_findings(scorecard)]
+    yield from filter(None, [scorecard["enough"], *unsaid, *warnings, scorecard["action"]])
     yield ""
-    for each in scorecard["criteria"]:
-        ends = defaultdict(lambda: "undefined", written_ends(each, each["metric"]))
-        interval = f" ({ends['low']} to {ends['high']})" if ends.keys() - {"value"} else ""
-        wanted = target(each["at_least"], each["at_most"], each["metric"])
-        yield f"{each['verdict']:<14}{each['title']}: {ends['value']}{interval}, needs {wanted}"
+    yield from (f"{each['verdict']:<14}{each['title']}: {criterion_figures(each)}" for each in scorecard["criteria"])
+    if sentences := evidence_sentences(scorecard):
+        yield from ("", *sentences)
+    if leakage := scorecard.get("leakage"):
+        yield f"\nOn the {leakage['tickets']:,} tickets that did not leak"
+        yield from (f"{each['verdict']:<14}{each['title']}: {criterion_figures(each)}" for each in leakage["criteria"])
     yield "\nBaselines"
     yield from (f"{row['verdict'] or 'not scored':<14}{row['name']}" for row in scorecard["baselines"])
     if delivery := scorecard["delivery"]:

@@ -9,7 +9,9 @@ const { metrics, labels, sources } = choices;
 const labelsByQuestion = new Map(labels);
 const CHOOSE = ["", "Choose a label"];
 const OUT_OF_SCOPE = ["out_of_scope", "Out of scope"];
-const UNITS = { rate: "%", ms: "ms", count: "tickets", cost: "a ticket" };
+const UNITS = { rate: "%", ms: "ms", count: "tickets", cost: "a ticket", score: "" };
+const SEEN = [["seen", "Seen"], ["unseen", "Unseen"]];
+const JUDGED = [["", "The figure"], ["change", "Its change"], ["relative", "Its change in %"]];
 
 function offerAll(list, listed) {
   for (const select of list.querySelectorAll("select")) offer(select, [CHOOSE, ...listed]);
@@ -19,7 +21,7 @@ function arrangeSlice(row, truths) {
   const column = part(row, "slice_column");
   const [chosen, typed] = own(row, "[data-field=slice_value]");
   const builtIn = { "gold.label": truths, "gold.source": sources, "gold.issues": [["several", "Several"]] };
-  const values = Object.hasOwn(builtIn, column.value) && builtIn[column.value];
+  const values = column.value.startsWith("training.") ? SEEN : Object.hasOwn(builtIn, column.value) && builtIn[column.value];
   if (row.sliceColumn !== undefined && row.sliceColumn !== column.value) {
     chosen.replaceChildren(new Option("", values ? values[0][0] : ""));
     chosen.offered = typed.value = "";
@@ -50,8 +52,14 @@ function arrangeCriterion(row) {
   const needsQuestion = labels.length > 1 && (metric.perQuestion || isSlicedByQuestion);
   if (needsQuestion && !question.value) question.value = labels[0][0];
   question.closest(".field").hidden = !needsQuestion && (labels.length > 1 || !question.value);
-  row.querySelector("[data-explanation]").textContent = metric.explanation;
-  for (const unit of row.querySelectorAll("[data-unit]")) unit.textContent = UNITS[metric.unit];
+  const judged = part(row, "judged");
+  offer(judged, JUDGED.slice(0, metric.changes + 1));
+  judged.closest(".field").hidden = !metric.changes;
+  const change = metric.changes ? judged.value : "";
+  const meaning = change ? " The change is from the incumbent, and a drop is negative." : "";
+  row.querySelector("[data-explanation]").textContent = metric.explanation + meaning;
+  const unit = change === "relative" ? "%" : change && metric.unit === "rate" ? "points" : UNITS[metric.unit];
+  for (const each of row.querySelectorAll("[data-unit]")) each.textContent = unit;
 }
 
 function arrangeCosts(costs) {

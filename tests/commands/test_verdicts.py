@@ -5,8 +5,12 @@ from tests.commands.examples import Example, counts
 STATUS = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
 
 
+def labels(count):
+    return ["security"] + ["billing"] * (count - 1)
+
+
 def judge(example, right, total, floor, verdict, **plan):
-    answers = ["billing"] * right + ["outage"] * (total - right)
+    answers = labels(right) + ["outage"] * (total - right)
     command = example.evaluation(answers, {"metric": "accuracy", "at_least": floor}, **plan)
     scorecard = example.goldgate.json(*command, status=STATUS.get(verdict))
     (criterion,) = scorecard["criteria"]
@@ -27,13 +31,13 @@ def judge(example, right, total, floor, verdict, **plan):
     ],
 )
 def test_a_rate_gets_its_reference_interval_and_verdict(example, right, total, wilson, clopper_pearson, floor, verdict):
-    example.freeze(["billing"] * total)
+    example.freeze(labels(total))
     assert judge(example, right, total, floor, verdict) == pytest.approx(clopper_pearson, abs=5e-5)
     assert judge(example, right, total, floor, None, proportions="wilson") == pytest.approx(wilson, abs=5e-4)
 
 
 def test_297_of_300_no_longer_passes_when_two_attempts_are_planned(example):
-    example.freeze(["billing"] * 300)
+    example.freeze(labels(300))
     judge(example, 297, 300, 0.97, "INCONCLUSIVE", attempts=2)
 
 

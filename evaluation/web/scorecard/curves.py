@@ -1,4 +1,4 @@
-"""The curves of a threshold, laid out for SVG."""
+"""The curves of a threshold and the reliability diagram, laid out for SVG."""
 
 import math
 from dataclasses import dataclass
@@ -67,4 +67,19 @@ def _chart(points: list[Json], x: str, across: _Axis, y: str, up: _Axis) -> Json
         "chosen": next((at for at, point in zip(placed, points, strict=True) if point["chosen"]), None),
         "across": across.marks(*wide),
         "up": up.marks(*tall),
+    }
+
+
+def reliability_chart(before: list[Json], after: list[Json] | None = None) -> Json:
+    least = min(each[name] for each in [*before, *(after or ())] for name in ("confidence", "accuracy"))
+    axis = _Axis.around(least, 1, "coverage")
+
+    def drawn(bins: list[Json]) -> Json:
+        return _chart([each | {"chosen": False} for each in bins], "confidence", axis, "accuracy", axis)
+
+    own = drawn(before)
+    return own | {
+        "dots": [point.split(",") for point in own["line"].split()],
+        "second": after and drawn(after)["line"],
+        "ideal": drawn([{"confidence": end, "accuracy": end} for end in (axis.ticks[0], 1)])["line"],
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from evaluation.queries.disclosure import Json
 from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
-from evaluation.scoring.wording import ENDS, target, written_ends
+from evaluation.scoring.wording import ENDS, required, written_ends
 from evaluation.web.scorecard.counts import counts_of
 
 # The share of a drawing's width that stays free on each side, for the figures at the interval's ends.
@@ -28,14 +28,17 @@ def drawing(criterion: Json) -> Json | None:
     """Where everything goes, on a scale that just holds the interval and the target. None without an interval."""
     if criterion["low"] is None and criterion["high"] is None:
         return None
-    floor, ceiling, metric = criterion["at_least"], criterion["at_most"], criterion["metric"]
+    floor, ceiling = criterion["at_least"], criterion["at_most"]
     place = _scale([criterion[name] for name in (*ENDS, "at_least", "at_most") if criterion[name] is not None])
 
     def at(value: float | None, open_end: float) -> float:
         return open_end if value is None else place(value)
 
     is_a_band = floor is not None and ceiling is not None
-    targets = [(floor, target(floor, None, metric), "end"), (ceiling, target(None, ceiling, metric), "start")]
+    targets = [
+        (floor, required(criterion | {"at_most": None}), "end"),
+        (ceiling, required(criterion | {"at_least": None}), "start"),
+    ]
     return {
         "value": width(place(criterion["value"])),
         "low": width(at(criterion["low"], 0)),

@@ -10,6 +10,7 @@ from evaluation.scoring.wording import cutoff
 from evaluation.web.scorecard.confusion import filled_cells, matrix
 from evaluation.web.scorecard.costs import cost_account
 from evaluation.web.scorecard.curves import curves
+from evaluation.web.scorecard.evidence import question_evidence
 from evaluation.web.scorecard.figures import figure
 from evaluation.web.scorecard.slices import bar, sorted_slices
 
@@ -22,7 +23,7 @@ def question_section(run: Run, scorecard: Json, found: Json, order: str) -> Json
     whole, slices = sorted_slices(scorecard, question, order)
     cells, costs = filled_cells(question, found), run.plan.plan.for_question(question).costs
     lowest_f1_first = sorted(found["labels"], key=lambda row: (row["f1"]["value"] is None, row["f1"]["value"]))
-    return {
+    return question_evidence(scorecard, found) | {
         "key": question.key,
         "prompt": question.prompt,
         "threshold": found["threshold"] and cutoff(found["threshold"]),

@@ -3,7 +3,7 @@
 from evaluation.models import Run
 from evaluation.queries.disclosure import Json
 from evaluation.queries.runs import criterion_quantities
-from evaluation.scoring.wording import target
+from evaluation.scoring.wording import required
 from evaluation.web.scorecard.figures import drawing, figure
 
 
@@ -11,7 +11,8 @@ def sentence(scorecard: Json) -> Json:
     headline, colon, detail = scorecard["reason"].partition(":")
     # Where every criterion is met the rest of the sentence is the caveats, which the page lists anyway.
     all_met = all(each["verdict"] == "PASS" for each in scorecard["criteria"])
-    return {"headline": headline + colon, "detail": "" if all_met else detail}
+    unsaid = [each for each in scorecard.get("blockers", ()) if all_met or each[1:-1] not in detail]
+    return {"headline": headline + colon, "detail": "" if all_met else detail, "blockers": unsaid}
 
 
 def criteria_rows(run: Run, scorecard: Json) -> list[Json]:
@@ -26,9 +27,10 @@ def criteria_rows(run: Run, scorecard: Json) -> list[Json]:
             "title": found["title"],
             "coverage": coverage.get((found["question"], found["slice"])),
             "verdict": found["verdict"],
+            "is_change": quantity.change,
             "is_blocker": found["unit"] == "count",
-            "unit": units[found["question"]] if found["unit"] == "cost" else "",
-            "target": target(found["at_least"], found["at_most"], found["metric"]),
+            "unit": units[found["question"]] if found["unit"] == "cost" and not quantity.relative else "",
+            "target": required(found),
             "drawing": drawing(found),
         }
         for found, quantity in zip(scorecard["criteria"], criterion_quantities(run), strict=True)

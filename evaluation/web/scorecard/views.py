@@ -7,11 +7,13 @@ from django.shortcuts import render
 from evaluation.actions.run_tickets import open_tickets
 from evaluation.models import Run
 from evaluation.queries.disclosure import FEWEST_TICKETS, Json, disclosed, ticket_readers
-from evaluation.queries.run_tickets import OUTCOMES, Selection
+from evaluation.queries.run_tickets import OUTCOME_TITLES, Selection
 from evaluation.queries.runs import runs_in_full
+from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.outcomes import VIOLATION
 from evaluation.scoring.wording import level
 from evaluation.web.scorecard.calls import calls_account
+from evaluation.web.scorecard.evidence import evidence
 from evaluation.web.scorecard.ladder import ladder
 from evaluation.web.scorecard.questions import question_section
 from evaluation.web.scorecard.slices import bar, has_fallen_back, known_order, slice_name, sorted_slices
@@ -34,6 +36,7 @@ def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
         "level": level(shown["confidence_level"]),
         "sentence": sentence(shown),
         "criteria": criteria_rows(run, shown),
+        "evidence": evidence(shown),
         "advice": advice(run, request.role),
         "ladder": ladder(shown),
         "calls": calls_account(shown),
@@ -66,6 +69,7 @@ def scorecard_tickets(request: ProjectRequest, number: int) -> HttpResponse:
     question = _question(request, run)
     asked = {name: request.GET[name] for name in vars(Selection()) if name in request.GET}
     selection = Selection(**asked | {"question": question.key})
+    tabs = [*_TABS, *(CHANGES if run.incumbent_id else ())]
     context = {
         "opened": open_tickets(request.user, run, selection, request.GET.get("page"), ROWS_PER_PAGE),
         "selection": selection,
@@ -73,7 +77,7 @@ def scorecard_tickets(request: ProjectRequest, number: int) -> HttpResponse:
         "truth": question.titles.get(selection.truth),
         "answer": (question.titles | {VIOLATION: VIOLATION}).get(selection.answer),
         "either": question.titles.get(selection.either),
-        "tabs": [(name, OUTCOMES[name][0]) for name in dict.fromkeys([*_TABS, selection.outcome])],
+        "tabs": [(name, OUTCOME_TITLES[name]) for name in dict.fromkeys([*tabs, selection.outcome])],
     }
     return render(request, "evaluation/scorecard_tickets.html", _about(request, run) | context)
 

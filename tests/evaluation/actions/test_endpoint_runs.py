@@ -60,7 +60,7 @@ def test_an_endpoint_gets_each_text_once_and_nothing_else_and_is_scored(team, go
     run = scored(team, ask_for_run(team, gold, register(team, server, concurrency=3)))
 
     assert sorted(server.tickets) == TEXTS
-    assert {tuple(body) for _, body, _ in server.seen} == {("subject", "text")}
+    assert {tuple(body) for _, body, _ in server.seen} == {("subject", "text"), ("text",)}
     assert (run.candidate.name, run.attempt, run.scorecard["criteria"][0]["value"]) == ("router 1", 1, 0.75)
     assert Predictions.from_bytes(bytes(run.candidate.predictions)).facts["concurrency"] == 3
     assert not Call.objects.exists()

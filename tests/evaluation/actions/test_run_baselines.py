@@ -6,6 +6,7 @@ from tests.support.scored import floor, frozen, predicted
 from workspace.errors import Invalid
 
 LABELS = ["billing"] * 20
+MIXED = [*LABELS[1:], "security"]
 ROWS = predicted(LABELS, latency_ms=10)
 COLUMN = {"kind": "column", "column": "today"}
 
@@ -29,8 +30,8 @@ def test_two_baselines_always_stand_there_and_those_that_need_dev_say_so(team):
 
 
 def test_a_column_is_read_from_the_ticket_and_a_later_import_cannot_change_it(team):
-    gold = frozen(team, LABELS)
-    with_column(team, ["Billing"] * 19 + ["Outage"])
+    gold = frozen(team, MIXED)
+    with_column(team, ["Outage", *map(str.title, MIXED[1:])])
     first = team.evaluate(gold, floor(0.5, baselines=[COLUMN]), ROWS)
     assert first.scorecard["enough"] == "A baseline is enough: “Ticket column” meets the criteria."
     assert by_name(first, "criteria")["Ticket column"][0]["numerator"] == 19
@@ -61,9 +62,10 @@ def test_each_baseline_that_is_new_after_a_test_result_uses_an_attempt_once(team
 
 def test_a_late_baseline_is_judged_with_the_wider_interval_of_its_attempt(team):
     # 20 of 20 has the lower bound 0.025^(1/20) = 0.832 at the first attempt, and 0.803 at the second.
-    gold = frozen(team, LABELS)
-    team.evaluate(gold, floor(0.82), ROWS)
-    run = team.evaluate(gold, floor(0.82, baselines=[rules("ticket")]), ROWS)
+    gold, flawless = frozen(team, MIXED), rules("ticket")
+    flawless["rules"].insert(0, {"label": "security", "keywords": "20"})
+    team.evaluate(gold, floor(0.82), predicted(MIXED))
+    run = team.evaluate(gold, floor(0.82, baselines=[flawless]), predicted(MIXED))
     assert (run.verdict, by_name(run, "verdict")["Keyword rules"]) == ("PASS", "INCONCLUSIVE")
     assert "3.75%" in run.scorecard["risk"]
 

@@ -8,7 +8,7 @@ from tests.support.scored import floor, frozen, predicted
 from tests.support.team import CARD
 from workspace.errors import Invalid
 
-LABELS = ["billing"] * 20
+LABELS = ["billing"] * 15 + ["security"] * 5
 ROWS = predicted(LABELS, confidence=0.9)
 COSTS = {"abstain": 1, "wrong": 10}
 ACCURATE, COVERING = {"metric": "accuracy", "at_least": 0.5}, {"metric": "coverage", "at_least": 0.5}
@@ -53,8 +53,9 @@ def test_attempts_are_counted_across_gold_sets_that_share_test_tickets(team, gol
 
 
 def test_297_of_300_passes_a_floor_of_97_percent_on_the_first_attempt_only(team):
-    gold, right, wrong = frozen(team, ["billing"] * 300), ["billing"] * 297, ["outage"] * 3
-    first, second = (team.evaluate(gold, floor(0.97), predicted(rows)) for rows in (right + wrong, wrong + right))
+    labels, wrong = LABELS * 15, ["outage"] * 3
+    gold, tries = frozen(team, labels), (labels[:-3] + wrong, wrong + labels[3:])
+    first, second = (team.evaluate(gold, floor(0.97), predicted(rows)) for rows in tries)
     assert (first.verdict, second.verdict) == ("PASS", "INCONCLUSIVE")
     assert "3.75%" in second.scorecard["risk"]  # 2.5 + 1.25
 
@@ -150,7 +151,7 @@ def test_labeling_a_new_question_only_where_the_candidate_was_right_is_hindsight
 
 
 def test_dropping_a_criterion_by_taking_its_label_off_the_card_is_hindsight(team):
-    labels, plan = LABELS + ["outage"] * 20, {"criteria": [{"metric": "recall", "label": "each", "at_least": 0.5}]}
+    labels, plan = ["billing", "outage"] * 20, {"criteria": [{"metric": "recall", "label": "each", "at_least": 0.5}]}
     assert team.evaluate(frozen(team, labels), plan, predicted(labels)).verdict == "INCONCLUSIVE"
     queue = {"key": "queue", "precedence": ["outage", "billing"], "labels": CARD["questions"][0]["labels"][:2]}
     publish_card(team.lead, team.project, Card.from_data(CARD | {"questions": [queue]}))

@@ -41,7 +41,7 @@ def test_a_baseline_that_passes_is_enough_and_is_not_judged_on_calls():
     rows = ladder({"metric": "accuracy", "at_least": 0.7}, {"metric": "latency_p95", "at_most": 1})
     assert [row["verdict"] for row in rows] == ["FAIL", "FAIL", "PASS"]
     assert enough(rows, on_dev=False) == (
-        "A baseline is enough: “Keyword rules” meets the criteria, leaving aside those about calls."
+        "A baseline is enough: “Keyword rules” meets the criteria, leaving aside those about calls or confidence."
     )
     assert "may be enough" in enough(rows, on_dev=True)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from evaluation.scoring.inputs import Answers, Split
+from evaluation.scoring.metric_kinds import OF_MORE_THAN_ANSWERS
 from evaluation.scoring.metrics import METRICS
 from tests.evaluation.scoring.samples import (
     BILLING,
@@ -77,7 +78,9 @@ def test_a_question_shows_its_confusion_its_labels_and_where_its_cost_comes_from
 @pytest.mark.parametrize("inputs", [FOUR, tickets([], [], latency=[]), tickets([NONE], [NONE], latency=[0])])
 def test_a_scorecard_is_plain_json_with_a_reason_beside_every_missing_number(inputs):
     criteria = [
-        {"metric": name, "at_most": 1} | dict.fromkeys(metric.requires, "outage") for name, metric in METRICS.items()
+        {"metric": name, "at_most": 1} | dict.fromkeys(metric.requires, "outage")
+        for name, metric in METRICS.items()
+        if metric.needs not in OF_MORE_THAN_ANSWERS
     ]
     run = scored(plan_of(*criteria, costs=COSTS), inputs)
     unexplained = []

@@ -65,8 +65,8 @@ def test_every_count_opens_that_many_tickets_with_a_fallback_and_answers_by_cost
     for address, count in set(re.findall(r'<a class="count" href="([^"]*)">(\d+)</a>', html)):
         assert f"<h1>{count} test ticket" in client.get(unescape(address)).text
     listed = words(read(team, team.lead, "scorecard_tickets", 1))
-    assert "Ticket 35 Outage BillingFell back" in listed
-    assert "Ticket 41 Outage OutageIn place of Billing" in listed
+    assert "Ticket 35 Outage Imported, made by people BillingFell back" in listed
+    assert "Ticket 41 Outage Imported, made by people OutageIn place of Billing" in listed
 
 
 def test_the_editor_tries_rules_on_dev_and_on_no_test_ticket(team):

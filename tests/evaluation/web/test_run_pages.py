@@ -8,7 +8,7 @@ from tests.support.scored import floor, frozen, predicted, read, words
 from tests.support.team import table
 from workspace.jobs.runner import run_waiting_jobs
 
-LABELS = ["billing"] * 40
+LABELS = ["billing", "security"] * 20
 
 
 def locked(team, gold, plan):

@@ -110,12 +110,12 @@ def test_human_agreement_stands_beside_the_accuracy(team):
     for agent in (team.a, team.b):
         team.label(agent, lambda text: "billing" if text < "Ticket 3" else "outage")
     team.evaluate(team.freeze(dev_share=0), floor(0.5), predicted(["billing"] * 4))
-    assert re.search(r"Accuracy 50\.0% [^:]* Human agreement 1\.00", words(read(team, team.lead, "scorecard", 1)))
+    assert re.search(r"Accuracy 50\.0% .* Human agreement 1\.00", words(read(team, team.lead, "scorecard", 1)))
 
 
 def test_the_page_and_the_record_state_the_same_level_threshold_and_figures(team):
-    plan = floor(0.5, attempts=100, threshold=0.99995)
-    run = team.evaluate(frozen(team, ["billing"] * 30), plan, predicted(["billing"] * 29 + ["outage"], confidence=1))
+    plan, labels = floor(0.5, attempts=100, threshold=0.99995), ["billing", "security"] * 15
+    run = team.evaluate(frozen(team, labels), plan, predicted([*labels[:-1], "outage"], confidence=1))
     team.sign(run)
     for page in ("scorecard", "record"):
         shown = words(read(team, team.lead, page, 1))

@@ -5,6 +5,7 @@ from html import unescape
 
 import pytest
 
+from evaluation.scoring.metric_kinds import OF_MORE_THAN_ANSWERS
 from evaluation.scoring.metrics import METRICS
 from labeling.models import Exposure
 from tests.support.scored import floor, frozen, predicted, read, words
@@ -21,6 +22,7 @@ def test_every_count_opens_that_many_tickets(team):
     criteria = [
         {"metric": name, "at_least": 0, **({"label": "security"} if metric.requires else {})}
         for name, metric in METRICS.items()
+        if metric.needs not in OF_MORE_THAN_ANSWERS
     ]
     criteria.append({"metric": "errors", "truth": "billing", "answer": "outage", "slice": "channel=a&b", "at_most": 0})
     gold = frozen(team, LABELS, channels=["a&b"] * 5 + [""] * 8)
@@ -36,7 +38,8 @@ def test_a_ticket_shows_its_gold_label_and_the_answer_that_the_threshold_held_ba
     rows = [{"id": 1, "label": "outage", "confidence": 0.25}, {"id": 2, "label": "outage", "confidence": 0.75}]
     team.evaluate(frozen(team, ["billing"] * 2), floor(0.5, threshold=0.5), rows)
     text = words(read(team, team.lead, "scorecard_tickets", 1))
-    assert "1 Ticket 1 Billing –In place of Outage 0.250 Abstained 2 Ticket 2 Billing Outage 0.750 Wrong" in text
+    assert "1 Ticket 1 Billing Imported, made by people –In place of Outage 0.250 Abstained" in text
+    assert "2 Ticket 2 Billing Imported, made by people Outage 0.750 Wrong" in text
 
 
 def test_whoever_opens_tickets_is_recorded_as_having_seen_that_page_and_no_more(team):

@@ -1,0 +1,100 @@
+"""What a candidate's training file, or the examples in its prompt, have in common with a gold set."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evaluation.examination.gold import Gold, GoldSplit, whole_text
+from evaluation.scoring.slices import SEEN, TRAINING, TRAINING_TEXT, UNSEEN
+from labeling.card import spelling
+from labeling.files.columns import ColumnChoice, resolve
+from labeling.texts import fingerprint
+from workspace.errors import Invalid
+from workspace.tables.read import read_table
+from workspace.tables.table import Table
+
+_NO_VALUE = "unknown"
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """It names gold tickets by id, and keeps nothing of the file but its digest."""
+
+    digest: str
+    rows: int
+    identical: list[str] | None  # None if the file has no texts
+    near: list[str]
+    seen: dict[str, list[str]]  # by slice column: the tickets whose value occurs in the file
+
+    def added_to(self, gold: GoldSplit) -> GoldSplit:
+        """With a column “training.…” for the text and for each column that the file has."""
+
+        def column(keys: Iterable[str], values: list[str]) -> list[str]:
+            found = set(keys)
+            pairs = zip(gold.keys, values, strict=True)
+            return [SEEN if key in found else UNSEEN if value else _NO_VALUE for key, value in pairs]
+
+        own = gold.split.columns
+        added = {TRAINING + name: column(keys, own[name]) for name, keys in self.seen.items() if name in own}
+        if self.identical is not None:
+            added[TRAINING_TEXT] = column([*self.identical, *self.near], gold.keys)
+        return replace(gold, split=replace(gold.split, columns=own | added))
+
+    def account(self, keys: list[str]) -> dict[str, Any]:
+        """{digest, rows, identical, near}. The last two count these tickets, and are null without texts."""
+        counts = {
+            name: None if self.identical is None else len(set(keys).intersection(found or ()))
+            for name, found in (("identical", self.identical), ("near", self.near))
+        }
+        return {"digest": self.digest, "rows": self.rows, **counts}
+
+
+def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
+    keys = [key for part in gold.splits.values() for key in part.keys]
+    names = list(next(iter(gold.splits.values())).split.columns)
+    table = read_table(data, filename, [*ColumnChoice().headers(), *names])
+    table.refuse_bad_rows()
+    texts, seen = table_texts(table), {}
+    for name in names:
+        if header := table.find([name]):
+            known = set(map(_loosely, set(table.columns[header])))
+            values = (value for part in gold.splits.values() for value in part.split.columns[name])
+            seen[name] = [key for key, value in zip(keys, values, strict=True) if value and _loosely(value) in known]
+    digest = f"sha256:{hashlib.sha256(data).hexdigest()}"
+    if texts is None:
+        if not seen:
+            raise table.lacks("“text” column, and none of the gold set's slice columns")
+        return Overlap(digest, len(table.rows), None, [], seen)
+    identical, near = _repeated([text for split in gold.splits for text in gold.texts(split)], texts)
+    return Overlap(digest, len(table.rows), [keys[i] for i in identical], [keys[i] for i in near], seen)
+
+
+def table_texts(table: Table) -> list[str] | None:
+    try:
+        found = resolve(ColumnChoice(), table)
+    except Invalid:
+        return None
+    subjects, texts = (table.columns[name] if name else [""] * len(table.rows) for name in (found.subject, found.text))
+    return list(map(whole_text, subjects, texts))
+
+
+def _loosely(value: str) -> str:
+    """Spreadsheets and data frames turn 007 into 7 and 7.0. A missed match would pass a seen group off as unseen."""
+    return spelling(value).removesuffix(".0").lstrip("0")
+
+
+def _repeated(own: list[str], others: list[str]) -> tuple[list[int], list[int]]:
+    """The positions of the identical texts, and of the near-identical ones.
+
+    A training file may hold a ticket without its subject, so what follows the first line is tried too.
+    """
+    from labeling.similar import near_identical  # It loads SciPy's sparse arrays.
+
+    forms = [(place, text) for place, text in enumerate(own) if text.strip()]
+    forms += [(place, rest) for place, text in forms if (rest := text.partition("\n")[2]).strip()]
+    prints = set(map(fingerprint, others))
+    identical = {place for place, text in forms if fingerprint(text) in prints}
+    forms = [(place, text) for place, text in forms if place not in identical]
+    matches = near_identical([text for _, text in forms], others).tolist()
+    return sorted(identical), sorted({place for (place, _), match in zip(forms, matches, strict=True) if match >= 0})
