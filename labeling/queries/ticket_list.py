@@ -12,6 +12,7 @@ from labeling.queries.cards import latest_card
 from labeling.queries.scope import POOLED, Pair, Scope, confusing, first_judgments
 from labeling.queries.tickets import BEING_LABELED, STANDINGS, containing, created_between, having
 from labeling.settling import DISPUTED, SETTLED, Labels, Status
+from workspace import sql
 from workspace.models import Project
 
 _NEAREST = 10_000
@@ -46,6 +47,23 @@ class TicketRow:
     labels: tuple[str, ...] = ()
     label_keys: Labels = field(default_factory=dict)
 
+    @property
+    def short_key(self) -> str:
+        return _clipped(self.key, 16)
+
+    @property
+    def short_label(self) -> str:
+        return _clipped(", ".join(self.labels), 40)
+
+    @property
+    def tone(self) -> str:
+        return "good" if self.settled else "warn" if self.disputed else ""
+
+
+def _clipped(text: str, longest: int) -> str:
+    """Django's filter walks a text character by character, which was a tenth of the list's time."""
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
 
 def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
     """A match tells as much as a cell would, so a filter obeys the same rule."""
@@ -69,11 +87,10 @@ def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
 def first_ids(project: Project, found: QuerySet[Ticket], after: int, count: int) -> list[int]:
     """Looks at the nearest tickets first. They usually fill a page, and PostgreSQL would read all."""
     ids = found.order_by("pk").values_list("pk", flat=True)
-    edge = project.tickets.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[_NEAREST:].first()
-    if edge is None:
-        return list(ids.filter(pk__gt=after)[:count])
-    near = list(ids.filter(pk__gt=after, pk__lte=edge)[:count])
-    return near + list(ids.filter(pk__gt=edge)[: count - len(near)])
+    ((first,),) = sql.run("SELECT MIN(id) FROM labeling_ticket WHERE project_id = %s AND id > %s", project.pk, after)
+    edge = (first or after) + _NEAREST
+    near = list(ids.filter(pk__range=(after + 1, edge))[:count])
+    return near if len(near) == count else near + list(ids.filter(pk__gt=edge)[: count - len(near)])
 
 
 def label_titles(card: Card, labels: Labels) -> tuple[str, ...]:

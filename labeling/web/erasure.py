@@ -9,12 +9,11 @@ from django.urls import path
 from django.utils import timezone
 
 from labeling.actions.erasure import plan_erasure, request_erasure
-from labeling.actions.exposure import show_to_lead
+from labeling.actions.ticket_list import show_tickets
 from labeling.blind import shown_columns
 from labeling.models.erasures import Erasure
 from labeling.queries import erasure_preview as preview
 from labeling.queries.erasure_scope import Scope, Wanted, likely_personal
-from labeling.queries.ticket_list import describe_tickets
 from labeling.queries.tickets import STANDINGS
 from labeling.web.fields import column_choices
 from workspace.access import LEADS
@@ -67,8 +66,7 @@ def _preview(request: ProjectRequest, scope: Scope, wanted: Wanted) -> dict[str,
     listed = project.tickets.filter(pk__in=scope.ids).order_by("pk")
     if wanted.column and wanted.column not in shown_columns(project):  # A match tells as much as the cell would.
         listed = listed.filter(STANDINGS["settled"][1])
-    with show_to_lead(request.user, project, list(listed.values_list("pk", flat=True)[:ROWS_PER_PAGE])) as shown:
-        rows = describe_tickets(project, shown)
+    rows = show_tickets(request.user, project, list(listed.values_list("pk", flat=True)[:ROWS_PER_PAGE]))
     return {
         "total": len(scope.ids),
         "rows": rows,

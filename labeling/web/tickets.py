@@ -9,32 +9,13 @@ from django.views.decorators.http import require_POST
 from labeling.actions.cards import add_example, may_be_an_example
 from labeling.actions.exposure import show_to_lead
 from labeling.actions.ticket_import import choose_columns
-from labeling.queries.cards import latest_card
-from labeling.queries.gold_sets import part_of
+from labeling.actions.ticket_list import show_tickets
 from labeling.queries.lineage import lineage
-from labeling.queries.scope import POOLED, Pair, Scope, first_judgments
-from labeling.queries.ticket_list import TicketFilter, describe_tickets, first_ids, matching
-from labeling.queries.tickets import STANDINGS
-from labeling.web.fields import PAIR, column_choices, day_field, label_choices, pair_in
+from labeling.queries.ticket_list import describe_tickets, first_ids, matching
+from labeling.web.ticket_filter import FilterForm
 from workspace.access import LEADS
-from workspace.models import Project
 from workspace.web.forms import Form, posted
 from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, go, one, project_page
-
-
-class FilterForm(Form):
-    words = forms.CharField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
-    standing = forms.ChoiceField(required=False, choices=[("", "Any"), *((k, v[0]) for k, v in STANDINGS.items())])
-    label = forms.ChoiceField(label="Settled as", required=False)
-    column = forms.ChoiceField(required=False)
-    value = forms.CharField(label="Equals", required=False)
-    first_day = day_field("From")
-    last_day = day_field("To")
-    after = forms.IntegerField(required=False)
-    gold_set = forms.IntegerField(required=False)
-    part = forms.CharField(required=False)
-    version = forms.IntegerField(required=False)
-    round = forms.IntegerField(required=False)
 
 
 class ColumnsForm(Form):
@@ -44,40 +25,17 @@ class ColumnsForm(Form):
 
 @project_page(LEADS)
 def tickets(request: ProjectRequest) -> HttpResponse:
-    project, version = request.project, latest_card(request.project)
-    labels = label_choices(version.card) if version else {}
-    form = FilterForm(request.GET)
-    form.choices("label", [("", "Any"), *((code, title) for code, (title, _) in labels.items())])
-    form.choices("column", column_choices(project, "None"))
-    form.is_valid()
-    chosen = dict(form.cleaned_data)
-    after, label, pair = chosen.pop("after", None) or 0, labels.get(chosen.pop("label", "")), pair_in(request)
-    gold, part = project.gold_sets.filter(number=chosen.pop("gold_set", None)).first(), chosen.pop("part", "")
-    scope = Scope(chosen.pop("version", None) or POOLED, chosen.pop("round", None))
-    frozen = part_of(gold, part) if gold else None
-    found = matching(project, TicketFilter(**chosen, label=label and label[1], pair=pair, scope=scope, frozen=frozen))
+    project, form = request.project, FilterForm(request, request.project)
     # Paging by id spares a search from counting every match.
-    ids = first_ids(project, found, after, ROWS_PER_PAGE + 1)
-    with show_to_lead(request.user, project, ids[:ROWS_PER_PAGE]) as shown:
-        rows = describe_tickets(project, shown)
+    ids = first_ids(project, matching(project, form.chosen()), form.given.get("after", 0), ROWS_PER_PAGE + 1)
     context = {
         "form": form,
-        "rows": rows,
+        "rows": show_tickets(request.user, project, ids[:ROWS_PER_PAGE]),
         "next": ids[-2] if len(ids) > ROWS_PER_PAGE else None,
-        "pair": pair and _titles(project, scope, pair),
-        "kept": [
-            (name, request.GET[name]) for name in (*PAIR, "version", "round", "gold_set", "part") if name in request.GET
-        ],
-        "gold": gold,
-        "part": part,
+        "pair": form.pair and form.pair_titles(form.pair),
         "any_tickets": bool(ids) or project.tickets.exists(),
     }
     return render(request, "labeling/tickets.html", context)
-
-
-def _titles(project: Project, scope: Scope, pair: Pair) -> list[str]:
-    titles = first_judgments(project, scope).history.latest.card.question(pair.question).titles
-    return [titles.get(key, key) for key in (pair.first, pair.second)]
 
 
 @project_page(LEADS)

@@ -1,0 +1,18 @@
+"""Showing tickets to a lead."""
+
+from collections.abc import Sequence
+
+from labeling.actions.exposure import expose
+from labeling.models import Ticket
+from labeling.queries.ticket_list import TicketRow, describe_tickets
+from workspace.access import LEADS, writing
+from workspace.models import Project, User
+
+
+def show_tickets(lead: User, project: Project, ids: Sequence[int]) -> list[TicketRow]:
+    """Whoever is shown a ticket's result is never offered it to label."""
+    with writing(lead, project, LEADS):
+        rows = describe_tickets(project, Ticket.with_staged.filter(project=project, pk__in=ids))
+        if closed := [row.id for row in rows if row.closed]:
+            expose(lead, project, Ticket.with_staged.filter(pk__in=closed))
+    return rows
