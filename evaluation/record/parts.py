@@ -5,6 +5,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+NONE = "–"
+
 
 def section(
     title: str,

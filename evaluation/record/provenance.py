@@ -45,7 +45,7 @@ class RunProvenance:
         found, given = [], self.given.as_data()
         for name in (name for name in TITLES if name in given or name in self.required.provenance):
             sources = dict([self.known[name]] if name in self.known else [])
-            if name in given and given[name].removeprefix("sha256:") not in sources:
+            if name in given and not sources.keys() & {given[name], f"sha256:{given[name]}"}:
                 sources[given[name]] = f"Stated, last by {self.given_by}"
             own = [Entry(name, _shown(name, value), source) for value, source in sources.items()]
             found += own or [Entry(name, "", "Required by the plan")]

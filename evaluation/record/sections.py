@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from evaluation.plan import LEAST_COST, Plan
-from evaluation.record.parts import Json, section
+from evaluation.record.criteria import criteria_section
+from evaluation.record.evidence import question_evidence, run_evidence
+from evaluation.record.parts import NONE, Json, section
 from evaluation.record.provenance import RunProvenance
+from evaluation.scoring.accounts import erased_notice
 from evaluation.scoring.measurement import ALL
-from evaluation.scoring.wording import ENDS, cutoff, level, rounded, target, written_ends
+from evaluation.scoring.wording import cutoff, rounded
 from labeling.card import Card, Question
 from workspace.text import counted
 
-_NONE = "–"
 _COUNTS = ("total", "correct", "wrong", "abstained")
 
 
@@ -31,7 +33,7 @@ class Subject:
 
 
 def sections(subject: Subject, scorecard: Json, ticked: Collection[str] | None = None) -> Iterator[Json]:
-    card, digests, confidence = subject.card, scorecard["digests"], level(scorecard["confidence_level"])
+    card, digests = subject.card, scorecard["digests"]
     yield section(
         "Summary",
         facts={
@@ -44,19 +46,18 @@ def sections(subject: Subject, scorecard: Json, ticked: Collection[str] | None =
             "The plan's action": scorecard["action"] or "The plan states none.",
         },
     )
-    yield section(
-        "Criteria",
-        head=["Criterion", "Must be", "Measured", "Count", f"{confidence} interval", "Verdict"],
-        rows=[_criterion(found) for found in scorecard["criteria"]],
-        notes=["A criterion passes only when its whole interval meets the target. A blocker is judged on its count."],
-    )
-    caveats = [*scorecard["caveats"], scorecard["risk"], scorecard["bursts"]]
+    rule = "A criterion passes only when its whole interval meets the target. A blocker is judged on its count."
+    yield criteria_section("Criteria", scorecard, scorecard["criteria"], [rule])
+    caveats = [*scorecard.get("blockers", ()), *scorecard["caveats"], scorecard["risk"], scorecard["bursts"]]
+    caveats.append(erased_notice(scorecard))
     yield section("Caveats", notes=caveats if any(caveats) else ["The run has none."])
     for found in scorecard["questions"]:
         question = card.question(found["key"])
         suffix = f": {question.key}" if card.questions[1:] else ""
         yield _results(f"Results and baselines{suffix}", subject, scorecard, found)
+        yield from question_evidence(scorecard, found, suffix)
         yield _costs(f"Costs{suffix}", subject.plan, question, found)
+    yield from run_evidence(scorecard, subject.plan)
     yield from subject.provenance.sections(ticked)
     yield section(
         "Attempts",
@@ -70,6 +71,8 @@ def sections(subject: Subject, scorecard: Json, ticked: Collection[str] | None =
             f"Gold set {subject.gold_set}": digests["gold_set"],
             subject.plan_title: digests["plan"],
             "Predictions": digests["predictions"],
+            "The incumbent's predictions": digests.get("incumbent", ""),
+            "Training file": (scorecard.get("training") or {}).get("digest", ""),
             "Seed and scorer": f"Seed {scorecard['seed']}, scorer version {scorecard['scorer']}",
         },
     )
@@ -87,21 +90,10 @@ def _calls(scorecard: Json) -> str:
     return " ".join(words.format(value) for words, value in stated.items() if value)
 
 
-def _criterion(found: Json) -> list[str]:
-    metric, whole = found["metric"], found["denominator"]
-    value, low, high = map(written_ends(found, metric).get, ENDS)
-    count = "withheld"
-    if whole is not None:
-        count = counted(whole, "ticket") if found["numerator"] is None else f"{found['numerator']:,} of {whole:,}"
-    interval = f"{low or 'no bound'} to {high or 'no bound'}" if low or high else _NONE
-    required = target(found["at_least"], found["at_most"], metric)
-    return [found["title"], required, value or _NONE, count, interval, found["verdict"]]
-
-
 def _results(title: str, subject: Subject, scorecard: Json, found: Json) -> Json:
     def row(name: str, counts: Json, cost: float | None, verdict: str | None) -> list[str]:
-        figures = [_NONE if counts.get(kind) is None else f"{counts[kind]:,}" for kind in _COUNTS]
-        return [name, *figures, _NONE if cost is None else rounded(cost, "cost"), verdict or "Not scored"]
+        figures = [NONE if counts.get(kind) is None else f"{counts[kind]:,}" for kind in _COUNTS]
+        return [name, *figures, NONE if cost is None else rounded(cost, "cost"), verdict or "Not scored"]
 
     key, baselines = found["key"], scorecard["baselines"]
     whole: Json = next((each for each in scorecard["slices"] if (each["question"], each["slice"]) == (key, ALL)), {})

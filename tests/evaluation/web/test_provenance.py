@@ -108,16 +108,18 @@ def test_an_engineer_states_it_by_form_or_file_and_a_viewer_only_reads(team):
 
 def test_a_statement_never_hides_the_training_file_that_the_run_was_given(team):
     run = inconclusive(team, plan=floor(0.9, provenance=["training_data_hash"]))
-    run.scorecard["training"] = {"digest": HASH}
+    known = f"sha256:{HASH}"
+    run.scorecard["training"] = {"digest": known}
 
     def values():
         return [entry.value for entry in draft_of(run).subject.provenance.entries]
 
-    assert values() == [HASH]
-    state(team, run, training_data_hash=f"sha256:{HASH}")
-    assert values() == [HASH]
+    assert values() == [known]
+    for same in (HASH, known):
+        state(team, run, training_data_hash=same)
+        assert values() == [known]
     state(team, run, training_data_hash=OTHER)
-    assert values() == [HASH, OTHER]
+    assert values() == [known, OTHER]
 
 
 @pytest.mark.parametrize(
