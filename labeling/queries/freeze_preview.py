@@ -12,6 +12,7 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.goldset.sampled import Sample, Sampling, compose_sample
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
+from labeling.queries.erased import FREEZABLE
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.near_identical import near_identical_texts
 from labeling.queries.sampling import read_sampling
@@ -92,7 +93,7 @@ def read_standing(project: Project, options: FreezeOptions) -> Standing:
         settled=_settled(project, options, bool(slice_columns or options.group_column)),
         past=_past(project),
         sampling=sampling,
-        tickets=project.tickets.count(),
+        tickets=project.tickets.count() + project.results.filter(FREEZABLE, ticket__erased__isnull=False).count(),
         disputes=project.results.filter(status__in=DISPUTED).count(),
         being_labeled=being_labeled.exclude(ticket__result__status__in=SETTLED + DISPUTED).count(),
         being_relabeled=being_labeled.filter(ticket__result__status__in=SETTLED).count(),
@@ -146,7 +147,7 @@ def _slice_counts(composition: Composition, columns: list[str]) -> list[dict[str
 
 
 def _settled(project: Project, options: FreezeOptions, with_columns: bool) -> list[Settled]:
-    results = project.results.filter(status__in=SETTLED)
+    results = project.results.filter(FREEZABLE, status__in=SETTLED)
     fields = ("ticket", "ticket__key", "ticket__fingerprint", "labels", "status", "several", "item")
     dates = dict(results.values_list("ticket", "ticket__created")) if options.split_by == "date" else {}
     return [

@@ -9,6 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from labeling.stats.strata import StratifiedCells
+
 Floats = NDArray[np.float64]
 
 MOST_DRAWS = 100_000
@@ -18,7 +20,7 @@ _WEIGHTS_AT_ONCE = 500_000
 
 
 def dirichlet_interval(
-    counts: NDArray[np.int64],
+    cells: NDArray[np.int64] | StratifiedCells,
     bounds: Callable[[Floats, Floats], tuple[Floats, Floats]],
     tail: float,
     rng: np.random.Generator,
@@ -27,15 +29,19 @@ def dirichlet_interval(
 ) -> tuple[float, float]:
     """The `tail` quantile of a metric's pessimistic draws and the `1 - tail` quantile of its optimistic ones.
 
+    `cells` are counts, unless the tickets were drawn by strata.
     `bounds` takes the cells' weights (draws by cells) and those of the imagined tickets (draws by imagined).
     It returns the metric for each draw twice: with the imagined tickets lowering it, and raising it.
     """
-    width = len(counts) + imagined
+    width = len(cells) + imagined
     draws = draws or int(np.clip(_WEIGHTS_IN_ALL // width, FEWEST_DRAWS, MOST_DRAWS))
     step = max(1, _WEIGHTS_AT_ONCE // width)
-    batches = [
-        bounds(rng.standard_gamma(counts, (size, len(counts))), rng.standard_exponential((size, imagined)))
-        for size in (min(step, draws - start) for start in range(0, draws, step))
-    ]
+
+    def drawn(size: int) -> tuple[Floats, Floats]:
+        if isinstance(cells, StratifiedCells):
+            return cells.draw(size, imagined, rng)
+        return rng.standard_gamma(cells, (size, len(cells))), rng.standard_exponential((size, imagined))
+
+    batches = [bounds(*drawn(min(step, draws - start))) for start in range(0, draws, step)]
     lows, highs = np.concatenate(batches, axis=1)
     return float(np.quantile(lows, tail)), float(np.quantile(highs, 1 - tail))

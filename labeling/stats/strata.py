@@ -68,6 +68,40 @@ class Strata:
     def weights(self) -> Floats:
         return self.stands_for[self.codes]
 
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.populations))
+
     @property
-    def is_whole(self) -> bool:
-        return len(self.codes) == int(self.sampled.sum())
+    def possible(self) -> NDArray[np.bool_]:
+        return self.homes | (self.counts > 0)
+
+
+class StratifiedCells:
+    """Tickets collapsed into cells, for the Bayesian bootstrap within strata. Its weights are tickets of the pool.
+
+    The pool's unlabeled tickets get weights too, since it is itself a sample of the traffic. A pool that was
+    labeled whole therefore gives the draws of a random sample.
+    """
+
+    def __init__(self, cell_of: Ints, strata: Strata) -> None:
+        width = len(strata.populations)
+        parts, self._counts = np.unique(cell_of * width + strata.codes, return_counts=True)
+        self._strata, self._stratum_of = strata, parts % width
+        self._starts = np.flatnonzero(np.diff(parts // width, prepend=-1))
+        # An imagined ticket in every stratum would waste most of what a design saves. One where it weighs most
+        # covers them all (as in Fay and Feuer 1997).
+        self._heaviest = np.argmax(strata.stands_for * strata.possible)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def draw(self, size: int, imagined: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        strata, width = self._strata, len(self._strata.populations)
+        weights = rng.standard_gamma(self._counts, (size, len(self)))
+        labeled = weights @ np.eye(width)[self._stratum_of]
+        labeled += rng.standard_gamma(strata.sampled - strata.counts, (size, width))
+        unlabeled = rng.standard_gamma(np.maximum(strata.populations - strata.sampled, 0), (size, width))
+        scale = 1 + unlabeled / np.where(labeled > 0, labeled, 1)
+        by_cell = np.add.reduceat(weights * scale[:, self._stratum_of], self._starts, axis=1)
+        return by_cell, rng.standard_exponential((size, imagined)) * scale[:, [self._heaviest]]
