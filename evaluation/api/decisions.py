@@ -7,8 +7,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from evaluation.actions import decisions
+from evaluation.api.provenance import ProvenanceReply, provenance_reply
+from evaluation.api.runs import run_numbered
 from evaluation.queries.decisions import draft_of, listed_records, reading_of
-from evaluation.queries.runs import runs_in_full
 from evaluation.record.content import Reading
 from evaluation.record.markdown import as_markdown
 from evaluation.scoring.verdicts import Verdict
@@ -21,10 +22,11 @@ from workspace.models.lookups import one
 Outcome = Literal["ship", "do not ship"]
 
 
-class DraftReply(TypedDict):
+class DraftReply(ProvenanceReply):
     """`doubts` say what has happened since the run. `supersedes` is the number of its latest record."""
 
     doubts: list[str]
+    checklist: list[str]
     supersedes: int | None
     seal: str
 
@@ -32,6 +34,7 @@ class DraftReply(TypedDict):
 class Signing(Given):
     decision: Outcome
     reason: Annotated[Text, Field(description="Required to ship on any verdict but PASS.")] = ""
+    ticked: Annotated[list[Text], Field(description="From the draft's `checklist`. Shipping needs them all.")] = []
     seal: Annotated[Text, Field(description="The draft's. If there is anything new to read, signing is refused.")]
 
 
@@ -77,15 +80,22 @@ def _described(reading: Reading) -> RecordReply:
 @operation(LEADS)
 def read_draft(call: Call, number: int) -> DraftReply:
     """Read what must be known before a run is signed."""
-    draft = draft_of(one(runs_in_full(call.project), number=number))
-    return {"doubts": draft.doubts, "supersedes": draft.supersedes, "seal": draft.seal}
+    draft = draft_of(run_numbered(call.project, number))
+    stated, checklist = provenance_reply(draft.subject.provenance), list(draft.subject.plan.checklist)
+    return {
+        **stated,
+        "doubts": draft.doubts,
+        "checklist": checklist,
+        "supersedes": draft.supersedes,
+        "seal": draft.seal,
+    }
 
 
 @operation(LEADS, status=201)
 def sign_record(call: Call, number: int, body: Signing) -> RecordReply:
     """Sign a decision on a run."""
-    run = one(runs_in_full(call.project), number=number)
-    record = decisions.sign_record(call.user, run, ships=body.decision == "ship", reason=body.reason, seal=body.seal)
+    run, ships = run_numbered(call.project, number), body.decision == "ship"
+    record = decisions.sign_record(call.user, run, ships=ships, reason=body.reason, seal=body.seal, ticked=body.ticked)
     return _described(reading_of(record, call.role))
 
 

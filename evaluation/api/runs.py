@@ -9,8 +9,9 @@ from typing_extensions import TypedDict
 from evaluation.actions.runs import request_run
 from evaluation.api.plans import plan_numbered
 from evaluation.models import Candidate, PlanVersion, Run
-from evaluation.queries.runs import listed_runs, stored_candidates
+from evaluation.queries.runs import listed_runs, runs_in_full, stored_candidates
 from evaluation.scoring.verdicts import Verdict
+from labeling.api.gold_sets import GoldSetName
 from labeling.models import GoldSet
 from labeling.queries.gold_sets import find_gold_set
 from workspace.access import READERS, SUBMITTERS
@@ -24,7 +25,7 @@ from workspace.models.lookups import one
 
 
 class RunChoice(Given):
-    gold_set: Annotated[Text, Field(description="Its name.")]
+    gold_set: GoldSetName
     plan: Annotated[Number, Field(description="The number of a locked plan.")]
     split: Annotated[Literal["dev", "test"], Field(description="A run on test uses one of the plan's attempts.")]
 
@@ -56,6 +57,11 @@ class RunReply(TypedDict):
     split: str
     attempt: int | None
     at: datetime
+
+
+def run_numbered(project: Project, number: int) -> Run:
+    run: Run = one(runs_in_full(project), number=number)
+    return run
 
 
 def _candidate(candidate: Candidate) -> CandidateReply:

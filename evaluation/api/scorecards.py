@@ -1,21 +1,23 @@
 """A run's scorecard, and the tickets behind its counts."""
 
+from io import BytesIO
 from typing import Annotated, Any, cast
 
+from django.http import FileResponse
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from evaluation.actions.run_tickets import open_tickets
-from evaluation.models import Run
+from evaluation.actions.slice_files import download_slices
+from evaluation.api.runs import run_numbered
 from evaluation.queries.disclosure import disclosed
 from evaluation.queries.run_tickets import OUTCOMES, Selection
-from evaluation.queries.runs import runs_in_full
 from evaluation.scoring.verdicts import Verdict
+from labeling.api.exports import TableFormat
 from workspace.access import READERS, SUBMITTERS
 from workspace.api.operations import PROJECT, Call, operation, route
 from workspace.api.paging import Page, Paging
 from workspace.api.parsing import Text, one_of
-from workspace.models.lookups import one
 
 _AND_MORE = with_config(ConfigDict(extra="allow"))
 
@@ -90,7 +92,14 @@ def read_scorecard(call: Call, number: int) -> ScorecardReply:
 
     On test, engineers and viewers do not get the figures of so few tickets that they would give labels away.
     """
-    return cast(ScorecardReply, disclosed(one(runs_in_full(call.project), number=number), call.role))
+    return cast(ScorecardReply, disclosed(run_numbered(call.project, number), call.role))
+
+
+@operation(READERS, files=("application/octet-stream",))
+def download_slice_table(call: Call, number: int, query: TableFormat) -> FileResponse:
+    """Download a scorecard's slices as a table."""
+    table = download_slices(call.user, run_numbered(call.project, number), query.format)
+    return FileResponse(BytesIO(table), as_attachment=True, filename=f"run-{number}-slices.{query.format}")
 
 
 @operation(SUBMITTERS)
@@ -99,7 +108,7 @@ def list_scored_tickets(call: Call, number: int, query: ScoredQuery) -> Page[Sco
 
     On test, for leads alone. Tickets that are being labeled again are left out. Keep `limit` the same between pages.
     """
-    run: Run = one(runs_in_full(call.project), number=number)
+    run = run_numbered(call.project, number)
     card = run.gold_set.card.card
     question = card.question(query.question or card.questions[0].key)
     selection = Selection(**query.model_dump(exclude=set(Paging.model_fields)) | {"question": question.key})
@@ -123,5 +132,6 @@ def list_scored_tickets(call: Call, number: int, query: ScoredQuery) -> Page[Sco
 
 routes = [
     route(f"{PROJECT}/runs/<id:number>/scorecard/", "api_scorecard", get=read_scorecard),
+    route(f"{PROJECT}/runs/<id:number>/slices/", "api_slices", get=download_slice_table),
     route(f"{PROJECT}/runs/<id:number>/tickets/", "api_scored_tickets", get=list_scored_tickets),
 ]

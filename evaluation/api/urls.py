@@ -1,3 +1,5 @@
-from evaluation.api import decisions, endpoints, plans, runs, scorecards
+from evaluation.api import decisions, endpoints, plans, provenance, runs, scorecards
 
-urlpatterns = [route for module in (plans, runs, endpoints, scorecards, decisions) for route in module.routes]
+_MODULES = (plans, runs, endpoints, scorecards, provenance, decisions)
+
+urlpatterns = [route for module in _MODULES for route in module.routes]

@@ -1,16 +1,18 @@
-"""How well people agree."""
+"""How well people agree with each other, and with rules or a model."""
 
-from typing import Annotated, cast
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from labeling.queries.agreement import agreement_report
 from labeling.queries.scope import Scope
+from labeling.queries.silver import Silver, silver_report
 from labeling.stats.estimate import Estimate
 from workspace.access import LEADS
 from workspace.api.operations import PROJECT, Call, operation, route
-from workspace.api.parsing import Given, Number
+from workspace.api.parsing import Given, Number, Pairs, Text
+from workspace.errors import Invalid
 
 
 class AgreementQuery(Given):
@@ -18,6 +20,13 @@ class AgreementQuery(Given):
         Number | None, Field(description="0 pools all. By default the newest under which two people judged a ticket.")
     ] = None
     round: Annotated[Number | None, Field(description="0 is the imported judgments.")] = None
+
+
+class SilverQuery(Given):
+    column: Annotated[Text, Field(description="A hidden column that holds labels.")] = ""
+    source: Annotated[Literal["rule", "model"] | None, Field(description="Or the final labels from this.")] = None
+    question: Annotated[Text, Field(description="By default the card's first.")] = ""
+    mapping: Annotated[Pairs, Field(description='From the column to labels: `{"VALUE": "LABEL"}`.')] = None
 
 
 class Confusion(TypedDict):
@@ -53,4 +62,18 @@ def read_agreement(call: Call, query: AgreementQuery) -> Agreement:
     return cast(Agreement, agreement_report(call.project, Scope(query.card_version, query.round)))
 
 
-routes = [route(f"{PROJECT}/agreement/", "api_agreement", get=read_agreement)]
+@operation(LEADS)
+def measure_silver(call: Call, query: SilverQuery) -> dict[str, Any]:
+    """Measure how much of what rules or a model labeled holds up against blind labels.
+
+    `held` is the share in all, and `labels` has it by label.
+    """
+    if bool(query.column) == bool(query.source):
+        raise Invalid("Give either “column” or “source”.")
+    return silver_report(call.project, Silver(query.column, query.source or "", query.mapping or {}), query.question)
+
+
+routes = [
+    route(f"{PROJECT}/agreement/", "api_agreement", get=read_agreement),
+    route(f"{PROJECT}/silver/", "api_silver", get=measure_silver),
+]

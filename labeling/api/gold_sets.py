@@ -16,6 +16,8 @@ from workspace.api.operations import PROJECT, Call, operation, route
 from workspace.api.paging import Page, Paging, page
 from workspace.api.parsing import Given, Text, one_of
 
+GoldSetName = Annotated[Text, Field(description="A gold set's name.", examples=["v1"])]
+
 
 class NewGoldSet(Given):
     name: Text

@@ -13,7 +13,13 @@ from tests.support.world import World, undone
 from workspace.models import Token
 
 # Writes that fewer people may make than may read the same address.
-NARROWER = {"api_card": LEAD, "api_plans": LEAD, "api_gold_sets": LEAD, "api_runs": SUBMITTERS}
+NARROWER = {
+    "api_card": LEAD,
+    "api_plans": LEAD,
+    "api_gold_sets": LEAD,
+    "api_runs": SUBMITTERS,
+    "api_provenance": SUBMITTERS,
+}
 
 
 @pytest.mark.django_db

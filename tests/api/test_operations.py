@@ -101,3 +101,54 @@ def test_a_password_link_opens_the_new_member_s_account(team, client):
     assert not lead.send("PUT", "members/Newcomer/", {"role": "viewer"})["has_password"]
 
     assert "newcomer" in client.get(lead.post("members/newcomer/password-link/")["link"]).text
+
+
+def test_a_file_s_good_rows_are_imported_alone_and_its_problems_downloaded(team):
+    lead = Api(team.lead)
+    rows = [{"id": 1, "text": "<p>Hi &amp; bye</p>"}, {"id": "", "text": "No id"}]
+
+    job = lead.form("imports/tickets/", file=upload(rows), html="true", skip_bad_rows="true")
+
+    assert [lead.result(job)[count] for count in ("rows", "imported", "rejected")] == [2, 1, 1]
+    assert team.ticket(1).text == "Hi & bye"
+    assert lead.get(f"jobs/{job['id']}/problems/").splitlines()[1].startswith(b"3,")
+    lead.get(f"jobs/{job['id']}/file/", 404)
+
+
+def test_an_unknown_label_is_listed_and_then_mapped(team):
+    team.import_tickets(1)
+    lead, rows = Api(team.lead), [{"id": 1, "team": "Biling"}]
+    choice = {"final": "human", "label": "team"}
+
+    (unknown,) = lead.ended(lead.form("imports/labels/", file=upload(rows), **choice))["result"]["unknown_labels"]
+    lead.result(lead.form("imports/labels/", file=upload(rows), mapping='{"Biling": "billing"}', **choice))
+
+    assert unknown["written"] == "Biling"
+    assert lead.get("tickets/", id=1)["results"][0]["labels"] == {"queue": "billing"}
+
+
+def test_shipping_needs_the_provenance_and_the_checks_that_the_plan_requires(team):
+    plan = floor(0.5, provenance=["model_hash"], checklist=["Legal agrees"])
+    labels, lead = ["billing", "outage"] * 10, Api(team.lead)
+    team.evaluate(frozen(team, labels), plan, predicted(labels))
+
+    def sign(status, **given):
+        seal = lead.get("runs/1/decision/")["seal"]
+        return lead.post("runs/1/decision/", {"decision": "ship", "seal": seal, **given}, status)
+
+    assert lead.get("runs/1/provenance/")["missing"] == ["model_hash"]
+    sign(409, ticked=["Legal agrees"])
+    assert lead.send("PUT", "runs/1/provenance/", {"model_hash": "ab" * 32})["missing"] == []
+    sign(400)
+    assert "ab" * 32 in str(sign(201, ticked=lead.get("runs/1/decision/")["checklist"])["record"])
+
+
+def test_a_rule_s_column_is_measured_against_blind_labels(team):
+    team.import_tickets([{"id": n, "text": f"Ticket {n}", "rule": "Money" if n else "outage"} for n in range(4)])
+    team.start_round()
+    for agent in (team.a, team.b):
+        team.label(agent, "billing")
+
+    report = Api(team.lead).get("silver/", column="rule", mapping='{"Money": "billing"}')
+
+    assert report["held"]["value"] == 3 / 4

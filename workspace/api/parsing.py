@@ -37,6 +37,7 @@ def _without_nul(text: str) -> str:
 # PostgreSQL takes no NUL, and no number beyond its columns.
 Text = Annotated[str, pydantic.Field(max_length=4000), pydantic.AfterValidator(_without_nul)]
 Number = Annotated[int, pydantic.Field(ge=0, lt=2**31, examples=[1])]
+Pairs = pydantic.Json[dict[Text, Text]] | None  # in a query or a form, which has no objects
 File = Annotated[
     Upload,
     pydantic.PlainValidator(_uploaded),
