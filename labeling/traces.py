@@ -36,11 +36,17 @@ def _passages(words: Words) -> Iterator[Words]:
 
 class Traces:
     def __init__(
-        self, texts: Collection[tuple[str, str]], renamed: Mapping[tuple[str, str], str], personal: Iterable[str]
+        self,
+        texts: Collection[tuple[str, str]],
+        renamed: Mapping[tuple[str, str], str],
+        personal: Iterable[str],
+        of_others: Collection[str] = (),
     ) -> None:
         """`texts` are subjects with their texts. `renamed` has a new name for each (column, value) that no ticket
-        will have any more, and `personal` those of the values that are also sought in sentences.
+        will have any more, and `personal` those of the values that are also sought in sentences. `of_others` are
+        the fingerprints of the card's examples that are other tickets' texts.
         """
+        self._of_others = of_others
         self._renamed = renamed
         self._slices = {f"{column}={value}": f"{column}={new}" for (column, value), new in renamed.items()}
         self._fingerprints = {fingerprint(text, start) for subject, text in texts for start in (subject, "")}
@@ -98,13 +104,13 @@ class Traces:
         return cleaned
 
     def is_quoted_by(self, example: str) -> bool:
+        if fingerprint(example) in self._fingerprints:
+            return True
+        if fingerprint(example) in self._of_others:  # What it shares is a greeting or a form's wording.
+            return False
         words = _words(example)
         excerpt = len(words) > 2 and f" {' '.join(words)} " in self._wholes
-        return (
-            excerpt
-            or fingerprint(example) in self._fingerprints
-            or self.from_text(example, short_texts=True) != example
-        )
+        return excerpt or self.from_text(example, short_texts=True) != example
 
     def from_card(self, card: Card) -> Card:
         """An example goes whole."""

@@ -7,8 +7,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from labeling.card import Card
-from labeling.models import CardDraft, Decision, GoldTicket, Item, Judgment, Revision, Ticket
+from labeling.models import Decision, GoldTicket, Item, Judgment, Revision, Ticket
 from labeling.models.erasures import Erasure
 from labeling.queries.erasure_scope import Scope
 from workspace.models import AuditEvent, Job, Project
@@ -74,13 +73,9 @@ def titled(counts: dict[str, int]) -> list[tuple[str, int]]:
 
 
 def quoting_examples(scope: Scope) -> list[str]:
-    stored = (*scope.project.cards.all(), *CardDraft.objects.filter(project=scope.project))
-    examples = dict.fromkeys(example for each in stored for example in _examples(each.card))
+    labels = (label for card in scope.cards for question in card.questions for label in question.labels)
+    examples = dict.fromkeys(example for label in labels for example in label.examples)
     return list(filter(scope.traces.is_quoted_by, examples))
-
-
-def _examples(card: Card) -> list[str]:
-    return [example for question in card.questions for label in question.labels for example in label.examples]
 
 
 def stored_files(project: Project) -> set[int]:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import orjson
+from django.db.models import Q
 
 from labeling.card import spelling
-from labeling.models import Ticket
-from labeling.queries.cards import card_history
+from labeling.models import CardDraft, Ticket
+from labeling.texts import example_fingerprints
 from labeling.traces import LEFT, Traces
 from workspace import sql
 from workspace.errors import Invalid, Problem
@@ -18,6 +19,8 @@ from workspace.models import Project
 MOST_AT_ONCE = 20_000
 
 _ABOUT_A_PERSON = re.compile(r"requester|reporter|customer|contact|author|user|name|mail|phone|address", re.IGNORECASE)
+# A time stays, as the ticket's date does: a plan may order a thread's messages by it.
+_MOMENT = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[T ,]+\d\d?:\d\d[\d:.+ -]*[A-Z]{0,3}")
 _SAMPLE = 1_000
 
 
@@ -83,13 +86,18 @@ def _cells(project: Project) -> Iterator[tuple[int, dict[str, str]]]:
     return ((pk, orjson.loads(cells)) for pk, cells in sql.raw_rows(project.tickets.values_list("pk", "columns")))
 
 
+def _may_go(value: str) -> bool:
+    return bool(value) and not _MOMENT.fullmatch(value)
+
+
 def likely_personal(project: Project) -> list[str]:
     """The columns that are named after a person, hold addresses, or have a value for every few tickets."""
     sample = list(project.tickets.order_by("-pk").values_list("columns", flat=True)[:_SAMPLE])
     values: dict[str, set[str]] = defaultdict(set)
     for cells in sample:
         for name, value in cells.items():
-            values[name].add(value)
+            if _may_go(value):
+                values[name].add(value)
     many = max(10, len(sample) // 10)
     return [
         name
@@ -105,7 +113,7 @@ class Scope:
         self.project, self.personal, self.number = project, personal, number
         self.tickets = list(project.tickets.filter(pk__in=ids).order_by("pk"))
         self.ids = {ticket.pk for ticket in self.tickets}
-        gone = dict.fromkeys(cell for ticket in self.tickets for cell in ticket.columns.items() if cell[1])
+        gone = dict.fromkeys(cell for ticket in self.tickets for cell in ticket.columns.items() if _may_go(cell[1]))
         sought = {value for name, value in gone if name in personal}
         for pk, cells in _cells(project) if gone else ():
             if pk not in self.ids:
@@ -113,15 +121,22 @@ class Scope:
                     gone.pop(cell, None)
                     sought.discard(cell[1])
         self.renamed = {cell: f"(erased {number}.{n})" for n, cell in enumerate(gone, 1)}
-        cards = [edition.card for edition in card_history(project).editions]
-        labels = {word for card in cards for question in card.questions for word in card.spellings(question)}
+        self.cards = [each.card for each in (*project.cards.all(), *CardDraft.objects.filter(project=project))]
+        labels = {word for card in self.cards for question in card.questions for word in card.spellings(question)}
         texts = [(ticket.subject, ticket.text) for ticket in self.tickets]
-        self.traces = Traces(texts, self.renamed, (value for value in sought if spelling(value) not in labels))
+        distinct = [value for value in sought if spelling(value) not in labels]
+        self.traces = Traces(texts, self.renamed, distinct, self._examples_of_others())
+
+    def _examples_of_others(self) -> set[str]:
+        examples = {text for card in self.cards for text in example_fingerprints(card)}
+        quoted = self.project.tickets.filter(Q(fingerprint__in=examples) | Q(body_fingerprint__in=examples))
+        rows = quoted.values_list("pk", "fingerprint", "body_fingerprint")
+        return {text for pk, *texts in rows if pk not in self.ids for text in texts if text}
 
     def cells_left(self, ticket: int, cells: dict[str, str]) -> dict[str, str]:
         """Of a ticket that is erased now or was before."""
         leaving = self.personal if ticket in self.ids else ()
         return {
-            name: self.renamed.get((name, value)) or (LEFT if value and name in leaving else value)
+            name: self.renamed.get((name, value)) or (LEFT if name in leaving and _may_go(value) else value)
             for name, value in cells.items()
         }

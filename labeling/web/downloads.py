@@ -32,6 +32,6 @@ def download(request: ProjectRequest, job: int) -> StreamingHttpResponse:
 
 
 routes = [
-    path("agreement/downloads/", downloads, name="downloads"),
+    path("tickets/tables/", downloads, name="downloads"),
     path("gold-sets/downloads/<id:job>/", download, name="download"),
 ]

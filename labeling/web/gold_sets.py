@@ -36,7 +36,7 @@ def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
             for question in card.questions
         ],
         "warnings": surprises(facts) + label_warnings(card, facts["labels"]),
-        "sources": [(Status(source).title, count) for source, count in Counter(facts["sources"]).most_common()],
+        "sources": [(Status(source), count) for source, count in Counter(facts["sources"]).most_common()],
         "left_out": [(title, facts["left_out"][name]) for name, title in LEFT_OUT.items() if facts["left_out"][name]],
     }
 

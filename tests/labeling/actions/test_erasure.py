@@ -15,7 +15,7 @@ from tests.support.erasing import erase
 from tests.support.exports import quoting
 from tests.support.scored import floor, frozen, predicted
 from tests.support.team import CARD, Team
-from workspace.errors import Conflict, Forbidden, Invalid
+from workspace.errors import Conflict, Forbidden, Invalid, Refusal
 
 
 def stored(key):
@@ -103,10 +103,51 @@ def test_erasing_a_candidates_mistakes_buys_no_pass(team):
     erase(team, *range(41, 61))
 
     later = team.freeze("v2", dev_share=0)
-    assert later.facts["test"] == 60
+    assert (later.facts["test"], later.facts["left_out"]["unlabeled"]) == (60, 0)
     for each in (team.project.gold_sets.get(name="v1"), later):
         run = team.evaluate(each, floor(0.85), predicted(answers))
         assert (run.verdict, run.scorecard["caveats"]) == ("FAIL", [])
+
+
+def test_erased_tickets_leave_later_versions_unless_their_test_was_used(team):
+    frozen(team, ["billing"] * 3)
+
+    erase(team, 1)
+
+    assert [row.key for row in team.freeze("v2", dev_share=0).tickets.order_by("key")] == ["2", "3"]
+
+
+def test_a_criterion_on_a_slice_that_erased_tickets_have_left_cannot_pass(team):
+    truth = ["billing", "outage"] * 30
+    gold, answers = frozen(team, truth), predicted([*["security"] * 20, *truth[20:]])
+    plan = {"criteria": [{"metric": "accuracy", "slice": "channel=mail", "at_least": 0.85}]}
+
+    erase(team, *range(1, 21), personal=["channel"])
+
+    run = team.evaluate(gold, plan, answers)
+    assert (run.scorecard["criteria"][0]["verdict"], run.verdict) == ("PASS", "INCONCLUSIVE")
+
+
+def test_another_tickets_example_and_a_time_stay(team):
+    footer, sent = "Sent from my phone, so please excuse any typing mistakes.", "2021-09-30 17:20"
+    team.import_tickets([{"id": 1, "text": f"I am Ana. {footer}", "seen": sent}, {"id": 2, "text": f"Hi. {footer}"}])
+    publish_card(team.lead, team.project, quoting(f"Hi. {footer}", f"Ana says: {footer}"))
+
+    erase(team, 1, personal=["seen"])
+
+    assert team.project.cards.latest("number").card.questions[0].labels[0].examples == (f"Hi. {footer}",)
+    assert stored(1).columns == {"seen": sent}
+
+
+def test_an_erased_ticket_is_not_imported_again(team):
+    team.import_tickets(2)
+    erase(team, 1)
+
+    for rows in ([{"id": 1, "text": "Ticket 1"}], [{"id": "new", "text": "ticket 1"}]):
+        with pytest.raises(Refusal) as refused:
+            team.import_tickets(rows)
+        assert "was erased" in str(refused.value.problems[0])
+    assert team.project.tickets.count() == 1
 
 
 def test_an_erased_ticket_is_known_again_by_its_id_or_its_own_text(team):

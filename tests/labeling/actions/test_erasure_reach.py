@@ -36,6 +36,7 @@ PLAN = {
     ]
 }
 PREDICTIONS = [{"id": key, "label": "billing", "text": TESTED} for key in [*range(30), "tested", "disputed"]]
+PREDICTIONS.append({"id": "quoted", "label": f"Sorry, {MARKER}silva, I cannot say", "text": ""})  # It is in no set.
 
 
 def hers(key, text):
@@ -94,7 +95,7 @@ def test_nothing_of_an_erased_requester_is_left_in_any_table_or_in_sqlites_files
         *("labeling_cardversion.document", "labeling_carddraft.document", "labeling_round.design"),
         *("labeling_goldset.facts", "workspace_filepart.data", "workspace_job.result", "workspace_auditevent.details"),
         *("evaluation_planversion.document", "evaluation_run.scorecard", "evaluation_givenprovenance.document"),
-        *("evaluation_decisionrecord.content", "evaluation_decisionrecord.copy"),
+        *("evaluation_decisionrecord.content", "evaluation_decisionrecord.copy", "evaluation_candidate.predictions"),
     }
     fingerprints = list(team.project.tickets.filter(key="tested").values_list("fingerprint", "body_fingerprint").get())
 
@@ -131,6 +132,8 @@ def test_a_scorecard_and_its_record_keep_every_figure(team, monkeypatch):
     again = team.evaluate(team.project.gold_sets.get(), PLAN, PREDICTIONS)
     assert figures(stored) == figures(run.scorecard) == figures(again.scorecard)
     assert stored["criteria"][1]["denominator"] == 2
+    assert (stored["erased"], again.scorecard["erased"]) == (0, 2)
+    assert "Erased: 2 tickets" in team.client(team.lead).get(team.url("scorecard", again.number)).text
     assert (again.attempt, again.scorecard["digests"]["gold_set"]) == (1, gold.digest)
     for role in (Role.LEAD, Role.VIEWER):
         assert reading_of(run.records.get(), role).content["sections"][-1]["title"] == "Changed after signing"
