@@ -18,7 +18,7 @@ Key = Annotated[str, Field(min_length=1, max_length=200)]
 
 def spelling(text: str) -> str:
     """The form in which written labels are compared."""
-    return unicodedata.normalize("NFC", text).strip().casefold()
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().casefold()
 
 
 def _key_alone(value: Any) -> Any:

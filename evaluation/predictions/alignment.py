@@ -13,6 +13,7 @@ from evaluation.scoring.inputs import NO_LABEL, Answers
 from labeling.card import OUT_OF_SCOPE, Card, Question, spelling
 from labeling.files.questions import unknown_labels, unknown_question
 from workspace.tables.faults import Faults, quoted
+from workspace.tables.table import as_number
 from workspace.text import counted
 
 _UNKNOWN = NO_LABEL - 1
@@ -85,16 +86,11 @@ def _match(entries: Entries, positions: Mapping[str, int], faults: Faults) -> ND
 
 
 def _report_missing(absent: Sequence[str], entries: Entries, about: str, faults: Faults) -> None:
-    # Spreadsheets and data frames turn the id 007 into 7, and 7 into 7.0.
-    lookalikes = {_as_number(key): key for key in entries.keys} if absent else {}
+    lookalikes = {as_number(key): key for key in entries.keys} if absent else {}
     for key in absent:
-        other = lookalikes.get(_as_number(key))
+        other = lookalikes.get(as_number(key))
         hint = f" The file has {quoted(other)}, but ids are compared as text." if other else ""
         faults.add(None, f"The prediction{about} is missing for ticket {quoted(key)}.{hint}")
-
-
-def _as_number(key: str) -> str:
-    return key.removesuffix(".0").lstrip("0").casefold()
 
 
 def _codes(

@@ -9,6 +9,8 @@ from workspace.errors import Invalid
 from workspace.tables.faults import quoted
 from workspace.tables.table import ID_HEADERS, Table
 
+PROBABILITY_STARTS = (PROBABILITY, "probabilities.")
+
 _LABEL_HEADERS = ("label", "prediction", "predicted_label", "predicted")
 
 
@@ -58,7 +60,7 @@ def _probabilities(table: Table, card: Card, question: Question, alone: bool) ->
     prefixes = [f"p_{key}_", f"probabilities.{key}.", *(("p_", "p ", "probabilities.") if alone else ())]
     known = meanings(card, question)
     found: dict[str, str] = {}
-    for header in table.columns:
+    for header in table.headers:
         name = spelling(header)
         written = [name[len(prefix) :] for prefix in prefixes if name.startswith(prefix)]
         if label := next((known[word] for word in reversed(written) if word and word in known), None):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.predictions.entries import PROBABILITY, UNREADABLE, Entries
+from evaluation.predictions.layout import PROBABILITY_STARTS
 from evaluation.scoring.inputs import NO_LABEL
 from labeling.card import OUT_OF_SCOPE, Card, Question, spelling
 from workspace.errors import Invalid, Problem
@@ -20,7 +21,7 @@ def check_probability_labels(unread: Iterable[str], questions: Mapping[str, Entr
     problems = [
         Problem(f"The column {quoted(header)} names no label on the card. Rename or remove it.")
         for header in unread
-        if spelling(header).startswith((PROBABILITY, "probabilities."))
+        if spelling(header).startswith(PROBABILITY_STARTS)
     ]
     for question in card.questions:
         numbers = entries.numbers if (entries := questions.get(spelling(question.key))) else {}

@@ -27,6 +27,7 @@ from workspace.jobs.claim import Claim
 from workspace.jobs.queue import Upload
 from workspace.models import Job, Project
 from workspace.tables.faults import quoted
+from workspace.tables.table import as_number
 from workspace.text import counted
 
 _GUESS = LabelChoice()
@@ -74,13 +75,17 @@ def import_labels(claim: Claim) -> None:
 def _with_tickets(project: Project, file: LabelFile) -> list[tuple[int, LabelRow]]:
     tickets, erased = dict(sql.raw_rows(project.tickets.values_list("key", "pk"))), erased_ids(project)
     found = []
+    lookalikes: dict[str, str] = {}
     for row in file.rows:
         if row.key in erased:
             file.table.faults.add_shared(row.rows, ERASED)
         elif row.key in tickets:
             found.append((tickets[row.key], row))
         else:
-            file.table.faults.add_shared(row.rows, f"No ticket has the id {quoted(row.key)}. Import it first.")
+            lookalikes = lookalikes or {as_number(key): key for key in tickets}
+            other = lookalikes.get(as_number(row.key))
+            advice = f"There is {quoted(other)}, but ids are compared as text." if other else "Import it first."
+            file.table.faults.add_shared(row.rows, f"No ticket has the id {quoted(row.key)}. {advice}")
     return found
 
 

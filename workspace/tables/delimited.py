@@ -30,7 +30,7 @@ def read_delimited(text: TextIO, source: Source) -> Table:
     # Some whole lines at a time, so that cleaning and parsing make no copies of the whole file.
     blocks = iter(lambda: text.read(_BLOCK_CHARACTERS) + text.readline(MAX_ROW_CHARACTERS), "")
     grid = _rows(map(cleaner.clean, blocks), separator, padded, faults, source.filename)
-    table = from_grid(grid, source.filename, source.expected, faults)
+    table = from_grid(grid, source, faults)
     table.columns = dict(zip(unguard(list(table.columns)), map(unguard, table.columns.values()), strict=True))
     table.notes += cleaner.notes()
     return table

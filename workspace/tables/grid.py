@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from workspace.tables.faults import Faults
-from workspace.tables.headers import HEADER_SEARCH_ROWS, Expected, distinct
+from workspace.tables.headers import HEADER_SEARCH_ROWS, distinct
 from workspace.tables.limits import check_shape
+from workspace.tables.source import Source
 from workspace.tables.table import Table
 from workspace.text import counted
 
@@ -17,17 +18,21 @@ _BATCH_ROWS = 250
 _TOTALS = re.compile(r"(?:grand )?(?:totals?|sum):?\t[\d\s.,%-]*", re.IGNORECASE)
 
 
-def from_grid(grid: Grid, filename: str, expected: Expected, faults: Faults) -> Table:
+def from_grid(grid: Grid, source: Source, faults: Faults) -> Table:
+    filename = source.filename
     grid = (entry for entry in grid if any(map(str.strip, entry[1])))
     top = list(islice(grid, HEADER_SEARCH_ROWS))
     if not top:
         return Table(filename, {}, [], faults, [])
-    start = expected.locate([cells for _, cells in top])
+    start = source.expected.locate([cells for _, cells in top])
     header_row, header = top[start]
     check_shape(0, len(header), filename)
     named = max(position for position, name in enumerate(header, 1) if name.strip())
 
-    columns: list[list[str]] = [[] for _ in header]
+    names = distinct(header)
+    packed = {name: taker for name in names if source.pack and (taker := source.pack(name))}
+    columns: dict[str, list[str]] = {name: [] for name in names if name not in packed}
+    takers = [packed.get(name) or columns[name] for name in names]
     rows: list[int] = []
     body = chain(top[start + 1 :], grid)
     while batch := list(islice(body, _BATCH_ROWS)):
@@ -41,21 +46,19 @@ def from_grid(grid: Grid, filename: str, expected: Expected, faults: Faults) -> 
             if cells != header or named == 1:  # Files that were joined end to end repeat their header.
                 rows.append(row)
                 kept.append(cells)
-        for column, part in zip(columns, zip(*kept, strict=True), strict=False):
-            column.extend(part)
+        for taker, part in zip(takers, zip(*kept, strict=True), strict=False):
+            taker.extend(part)
         check_shape(len(rows) + len(faults.rows), len(header), filename)
 
     notes = [f"The header is on row {header_row}. The rows above it were not read."] if start else []
-    if rows and _TOTALS.fullmatch("\t".join(column[-1] for column in columns)):
+    if rows and _TOTALS.fullmatch("\t".join([*(column[-1] for column in columns.values()), *[""] * len(packed)])):
         notes.append(f"Row {rows.pop()} holds totals, and was not read.")
-        for column in columns:
+        for column in columns.values():
             column.pop()
-    used = {
-        name: column
-        for name, written, column in zip(distinct(header), header, columns, strict=True)
-        if written.strip() or any(map(str.strip, column))
-    }
-    return Table(filename, used, rows, faults, notes)
+    for name, written in zip(names, header, strict=True):
+        if not written.strip() and not any(map(str.strip, columns[name])):
+            del columns[name]
+    return Table(filename, columns, rows, faults, notes, packed)
 
 
 def _misfit(found: int, named: int) -> str:

@@ -11,7 +11,7 @@ from workspace.tables.delimited import read_delimited
 from workspace.tables.headers import Expected
 from workspace.tables.limits import MAX_FILE_BYTES
 from workspace.tables.records import read_records
-from workspace.tables.source import Reshape, Source
+from workspace.tables.source import Pack, Reshape, Source
 from workspace.tables.table import Table
 from workspace.tables.workbook import ZIP_START, read_workbook
 
@@ -41,12 +41,13 @@ def read_table(
     *,
     cut: bool = False,
     reshape: Reshape | None = None,
+    pack: Pack | None = None,
     progress: Progress | None = None,
 ) -> Table:
     """`headers` are those that this kind of file may have. They tell the header from a title above it."""
     if len(data) > MAX_FILE_BYTES:
         raise Invalid(f"{filename} is larger than {MAX_FILE_BYTES >> 20} MB. Split it into several files.")
-    table = _read(data, Source(filename, Expected(headers), cut, reshape), progress)
+    table = _read(data, Source(filename, Expected(headers), cut, reshape, pack), progress)
     if cut:
         table.drop_last_row()
     elif not table.rows:

@@ -36,7 +36,7 @@ def read_records(text: TextIO, source: Source) -> Table:
             del columns[outer]
     for column in columns.values():
         column += [ABSENT] * (len(rows) - len(column))
-    names = distinct([cleaner.clean(name) for name in columns])
+    names = distinct(list(columns))
     return Table(filename, dict(zip(names, columns.values(), strict=True)), rows, faults, cleaner.notes())
 
 
@@ -60,7 +60,7 @@ def _store(
         name = prefix + key
         column = columns.get(name)
         if column is None:
-            column = columns[name] = []
+            column = columns.setdefault(cleaner.clean(name).strip(), [])
             check_shape(index, len(columns), filename)
         if len(column) != index:
             if len(column) > index:  # The object has both "a.b" and "a": {"b"}.

@@ -1,8 +1,9 @@
 """What every format is read into."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from workspace.errors import Invalid
 from workspace.tables.faults import Faults, quoted
@@ -24,6 +25,17 @@ class _Absent(str):
 ABSENT: str = _Absent()
 
 
+class Packed(Protocol):
+    """Takes a column's cells as they are read, and keeps them in some smaller form."""
+
+    def extend(self, cells: Sequence[str], /) -> None: ...
+
+
+def as_number(key: str) -> str:
+    """Equal for ids that a spreadsheet or data frame would make one: it turns 007 into 7, and 7 into 7.0."""
+    return key.removesuffix(".0").lstrip("0").casefold()
+
+
 @dataclass
 class Table:
     filename: str
@@ -31,9 +43,14 @@ class Table:
     rows: list[int]  # the number that a person sees beside each row
     faults: Faults  # starts with the rows that could not be read, which are in neither field above
     notes: list[str]
+    packed: dict[str, Packed] = field(default_factory=dict)  # in place of columns; may go on past the last row
 
     def __post_init__(self) -> None:
         self.size = len(self.rows) + len(self.faults.rows)  # the rows of the file, read or not
+
+    @property
+    def headers(self) -> list[str]:
+        return [*self.columns, *self.packed]
 
     def drop_last_row(self) -> None:
         last = max(self.faults.rows.union(self.rows[-1:]), default=0)
@@ -67,7 +84,7 @@ class Table:
         return header
 
     def lacks(self, what: str, advice: str = "") -> Invalid:
-        shown = ", ".join(map(quoted, list(self.columns)[:30])) + (", …" if len(self.columns) > 30 else "")
+        shown = ", ".join(map(quoted, self.headers[:30])) + (", …" if len(self.headers) > 30 else "")
         return Invalid(f"{self.filename} has no {what}. Its columns are {shown}. {advice}".strip())
 
     def trimmed(self, header: str) -> list[str]:

@@ -15,7 +15,6 @@ from workspace.errors import Invalid
 from workspace.tables.cleaning import Cleaner
 from workspace.tables.faults import Faults, quoted
 from workspace.tables.grid import from_grid
-from workspace.tables.headers import Expected
 from workspace.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape
 from workspace.tables.source import Source
 from workspace.tables.table import Table
@@ -38,7 +37,7 @@ def read_workbook(data: bytes, source: Source) -> Table:
         _check_extent(archive, filename)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: _read_sheet(book, sheet.name, filename, expected)
+            sheet.name: _read_sheet(book, sheet.name, source)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }
@@ -90,13 +89,13 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def _read_sheet(book: CalamineWorkbook, name: str, filename: str, expected: Expected) -> Table:
+def _read_sheet(book: CalamineWorkbook, name: str, source: Source) -> Table:
     cleaner = Cleaner()
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     # By default #N/A would come back empty, and an empty prediction abstains.
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     texts = ([cleaner.clean(cell) if type(cell) is str else _as_text(cell) for cell in row] for row in rows)
-    table = from_grid(enumerate(texts, 1), filename, expected, Faults())
+    table = from_grid(enumerate(texts, 1), source, Faults())
     table.notes += cleaner.notes()
     return table
 
