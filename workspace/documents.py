@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable
+from pathlib import Path
 from typing import Any, Self
 
 import orjson
@@ -48,6 +49,11 @@ class Document(Part):
         if content is None:
             raise Invalid(f"{filename} is empty.")
         return cls.from_data(content)
+
+    @classmethod
+    def read_file(cls, path: Path) -> Self:
+        with path.open("rb") as file:
+            return cls.read(file.read(MAX_DOCUMENT_BYTES + 1), path.name)
 
     @classmethod
     def from_data(cls, data: Any) -> Self:

@@ -7,12 +7,11 @@ from typing import IO
 
 from workspace.decoding import whole_characters
 from workspace.tables.workbook import ZIP_START, opened_workbook
+from workspace.tables.workbook_size import SHARED_TEXT, TEXT_END, holds_texts
 
 BEGINNING_BYTES = 1 << 18
 
 _ROW_END = re.compile(rb"</(\w+:|)row>")
-_TEXT_END = re.compile(rb"</(\w+:|)si>|<(\w+:|)si/>")
-_SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _MOST_TEXT_BYTES = 64 * BEGINNING_BYTES
 
 
@@ -27,21 +26,17 @@ def beginning(stream: IO[bytes], filename: str) -> tuple[bytes, bool]:
     with opened_workbook(stream, filename) as book, zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as short:
         names = [name for name in dict.fromkeys(book.namelist()) if name.endswith((".xml", ".rels"))]
         texts_used = 0
-        for name in sorted(names, key=_holds_texts):
+        for name in sorted(names, key=holds_texts):
             with book.open(name) as part:
-                if _holds_texts(name):
+                if holds_texts(name):
                     content = _first_texts(part, texts_used)
                 elif "worksheets/" in name:
                     content = _first_rows(part)
-                    texts_used = max(texts_used, 1 + max(map(int, _SHARED_TEXT.findall(content)), default=0))
+                    texts_used = max(texts_used, 1 + max(map(int, SHARED_TEXT.findall(content)), default=0))
                 else:
                     content = part.read(4 * BEGINNING_BYTES)
             short.writestr(name, content)
     return saved.getvalue(), True
-
-
-def _holds_texts(name: str) -> bool:
-    return name.lower().endswith("sharedstrings.xml")
 
 
 def _first_rows(sheet: IO[bytes]) -> bytes:
@@ -55,7 +50,7 @@ def _first_rows(sheet: IO[bytes]) -> bytes:
 def _first_texts(texts: IO[bytes], wanted: int) -> bytes:
     """A sheet's texts are in a list of their own, usually in order of use. Those too far down show as “…”."""
     start = texts.read(_MOST_TEXT_BYTES)
-    ends = [end for _, end in zip(range(wanted), _TEXT_END.finditer(start), strict=False)]
+    ends = [end for _, end in zip(range(wanted), TEXT_END.finditer(start), strict=False)]
     if not ends:
         return start
     space = ends[-1][1] or ends[-1][2] or b""

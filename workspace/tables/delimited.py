@@ -11,7 +11,14 @@ from workspace.tables.faults import Faults
 from workspace.tables.formulas import unguard
 from workspace.tables.grid import Grid, from_grid
 from workspace.tables.headers import HEADER_SEARCH_ROWS, Expected
-from workspace.tables.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROW_CHARACTERS, check_shape, row_too_long
+from workspace.tables.limits import (
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    MAX_ROW_CHARACTERS,
+    check_lines,
+    check_shape,
+    row_too_long,
+)
 from workspace.tables.source import Source
 from workspace.tables.table import Table
 
@@ -59,6 +66,7 @@ def _rows(blocks: Iterator[str], separator: str, padded: bool, faults: Faults, f
         nonlocal latest
         open_row, length = 0, 0
         for block in blocks:
+            check_lines(row - 1, filename)
             open_row, length = row, len(block) + (length if row == open_row else 0)
             if length >= MAX_ROW_CHARACTERS + _BLOCK_CHARACTERS:
                 cause = f"A quote that opens in row {row} may never be closed." if length > len(block) else ""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TextIO
 
 from workspace.errors import Invalid
 from workspace.tables.faults import quoted
-from workspace.tables.limits import MAX_ROW_CHARACTERS, row_too_long
+from workspace.tables.limits import MAX_ROW_CHARACTERS, check_lines, row_too_long
 from workspace.tables.source import Source
 
 _BLOCK_CHARACTERS = 1 << 20
@@ -83,6 +83,8 @@ class JsonValues:
                 except json.JSONDecodeError as error:
                     value = Broken(f"This line is not valid JSON: {_cause(error)} at character {error.colno}.")
                 yield row, value
+            else:
+                check_lines(row, self._source.filename)
 
     def _items(self, wrapped: bool) -> Iterator[Any]:
         try:

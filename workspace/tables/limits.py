@@ -12,8 +12,18 @@ MAX_ID_CHARACTERS = 255
 MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
 
 
+def check_size(size: int, filename: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Invalid(f"{filename} is larger than {MAX_FILE_BYTES >> 20} MB. Split it into several files.")
+
+
 def row_too_long(filename: str, cause: str = "") -> Invalid:
     return Invalid(f"{filename} has a row of more than {MAX_ROW_CHARACTERS:,} characters. {cause}".strip())
+
+
+def check_lines(lines: int, filename: str) -> None:
+    """Empty rows do not count, and a spreadsheet may add a million. But a file of nothing else must end too."""
+    check_shape(lines // 2, 0, filename)
 
 
 def check_shape(rows: int, columns: int, filename: str) -> None:

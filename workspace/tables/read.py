@@ -9,7 +9,7 @@ from workspace.decoding import encoding_of, undecodable
 from workspace.errors import Invalid
 from workspace.tables.delimited import read_delimited
 from workspace.tables.headers import Expected
-from workspace.tables.limits import MAX_FILE_BYTES
+from workspace.tables.limits import check_size
 from workspace.tables.records import read_records
 from workspace.tables.source import Pack, Reshape, Source
 from workspace.tables.table import Table
@@ -45,8 +45,7 @@ def read_table(
     progress: Progress | None = None,
 ) -> Table:
     """`headers` are those that this kind of file may have. They tell the header from a title above it."""
-    if len(data) > MAX_FILE_BYTES:
-        raise Invalid(f"{filename} is larger than {MAX_FILE_BYTES >> 20} MB. Split it into several files.")
+    check_size(len(data), filename)
     table = _read(data, Source(filename, Expected(headers), cut, reshape, pack), progress)
     if cut:
         table.drop_last_row()

@@ -106,3 +106,32 @@ def test_labels_as_real_raters_typed_them(public_data):
     labels = [{"key": key, "aliases": aliases} for key, aliases in slips.items()]
     file = read(data.decode(), Card.from_data({"task": "t", "questions": [{"key": "s", "labels": labels}]}))
     assert (len(file.rows), file.blank) == (3 * 4423 - 3, 3)
+
+
+def test_a_word_is_mapped_in_any_case_to_a_label_or_to_none():
+    file = read("id,label\n1,Biling\n2,BILING\n3,unclear", final=True, mapping={"biling": "Billing", "Unclear": ""})
+
+    assert (given(file), file.blank) == ([("1", "", {"queue": "billing"}), ("2", "", {"queue": "billing"})], 1)
+    assert file.foreign[0] == ("queue", "Biling", 2, "billing")
+
+
+def test_one_word_can_mean_another_label_in_each_question():
+    file = read("id,queue,urgency\n1,2,2", TWO, final=True, mapping={"queue:2": "howto", "urgency:2": "high"})
+
+    assert given(file) == [("1", "", {"queue": "howto", "urgency": "high"})]
+
+
+def test_a_mapping_to_no_label_of_the_card_is_refused():
+    assert "not a label on the card" in refusal("id,label\n1,x", final=True, mapping={"x": "sales"}).message
+
+
+def test_several_labels_in_a_cell_need_a_precedence():
+    assert "is not a label" in refusal('{"id": 1, "label": ["billing", "howto"]}', final=True).problems[0].message
+
+
+def test_one_name_cannot_stand_for_the_raters_of_a_column():
+    assert "names the raters" in refusal("id,rater,label\n1,Ana,billing", rater_name="Bob").message
+
+
+def test_a_pasted_no_break_space_is_a_space():
+    assert given(read("id,label\n1,out\xa0of\xa0scope", final=True)) == [("1", "", {"queue": "out_of_scope"})]

@@ -180,3 +180,19 @@ def test_the_csv_spectrum_files_read_as_their_published_json(public_data):
         expected = json.loads(file.with_suffix(".json").read_text("utf-8").replace("\\r\\n", "\\n"))
         columns = read(file.read_bytes()).columns
         assert [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)] == expected
+
+
+def test_a_key_is_one_column_however_its_accent_was_typed():
+    assert read('{"caf\xe9": 1}\n{"cafe\u0301 ": 2}').columns == {"caf\xe9": ["1", "2"]}
+
+
+def test_a_json_key_that_stands_twice_is_a_bad_row():
+    assert problems('{"id": 1}\n{"id": 2, "id": 3}') == {2: "The key “id” is given twice."}
+
+
+@pytest.mark.parametrize("start", ["id\n1", '{"id": 1}\n{"id": 2}'])
+def test_empty_rows_do_not_count_but_cannot_go_on_for_ever(monkeypatch, start):
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    assert read(start + "\n" * 4).columns["id"][0] == "1"
+    with pytest.raises(Invalid, match="more than 3 rows"):
+        read(start + "\n" * 200_000)
