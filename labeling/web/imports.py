@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils.http import content_disposition_header
 
 from labeling.actions.import_drafts import discard_upload, hold_upload
 from labeling.actions.import_steps import download_problems
@@ -23,6 +22,7 @@ from labeling.queries.imports import EXPIRED, choice_of, earlier_choices, fittin
 from labeling.web.import_choices import label_choice, label_controls, ticket_choice, ticket_controls
 from workspace.access import LEADS
 from workspace.errors import NotFound, Refusal
+from workspace.jobs.downloads import file_reply
 from workspace.jobs.files import file_parts
 from workspace.jobs.queue import a_worker_is_alive
 from workspace.jobs.watching import own_jobs
@@ -125,9 +125,7 @@ def _labels(request: ProjectRequest, draft: ImportDraft, start: tuple[bytes, str
 
 @project_page(LEADS)
 def problems(request: ProjectRequest, job: int) -> StreamingHttpResponse:
-    file = download_problems(request.user, one(own_jobs(request.user, request.project), pk=job))
-    headers = {"Content-Disposition": content_disposition_header(True, file.name) or ""}
-    return StreamingHttpResponse(file_parts(file), content_type="text/csv; charset=utf-8", headers=headers)
+    return file_reply(download_problems(request.user, one(own_jobs(request.user, request.project), pk=job)))
 
 
 routes = [
