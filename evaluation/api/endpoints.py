@@ -67,13 +67,14 @@ def read_endpoint(call: Call, number: int) -> EndpointReply:
 
 
 @operation(SUBMITTERS, status=202)
-def run_endpoint(call: Call, number: int, body: RunChoice) -> JobReply:
+def run_endpoint(call: Call, number: int, form: RunChoice) -> JobReply:
     """Call an endpoint on every ticket of a split, and judge it.
 
     The job's result has `run` and `verdict`. A run that was stopped resumes.
     """
     endpoint = one(listed_endpoints(call.project), number=number)
-    return job_reply(endpoints.request_endpoint_run(call.user, *body.found_in(call.project), endpoint))
+    attached = form.attached(call.project)
+    return job_reply(endpoints.request_endpoint_run(call.user, *form.found_in(call.project), endpoint, attached))
 
 
 routes = [

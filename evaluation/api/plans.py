@@ -1,6 +1,7 @@
 """Locking and reading plans."""
 
 from datetime import datetime
+from typing import Any
 
 from typing_extensions import TypedDict
 
@@ -22,11 +23,13 @@ class PlanQuery(Paging):
 
 
 class PlanReply(TypedDict):
+    """`plan` is as it was locked, without the fields that have their default."""
+
     number: int
     title: str
     digest: str
     locked_at: datetime
-    plan: Plan
+    plan: dict[str, Any]
 
 
 class LockedPlan(PlanReply):
@@ -46,7 +49,7 @@ def _described(version: PlanVersion) -> PlanReply:
         "title": version.title,
         "digest": version.digest,
         "locked_at": version.locked_at,
-        "plan": version.plan,
+        "plan": version.document,
     }
 
 

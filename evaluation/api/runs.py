@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from evaluation.actions.attachments import Attachments
 from evaluation.actions.runs import request_run
 from evaluation.api.plans import plan_numbered
 from evaluation.models import Candidate, PlanVersion, Run
-from evaluation.queries.runs import listed_runs, runs_in_full, stored_candidates
+from evaluation.queries.runs import find_candidate, listed_runs, runs_in_full, stored_candidates
 from evaluation.scoring.verdicts import Verdict
 from labeling.api.gold_sets import GoldSetName
 from labeling.models import GoldSet
@@ -28,6 +29,16 @@ class RunChoice(Given):
     gold_set: GoldSetName
     plan: Annotated[Number, Field(description="The number of a locked plan.")]
     split: Annotated[Literal["dev", "test"], Field(description="A run on test uses one of the plan's attempts.")]
+    against: Annotated[File | None, Field(description="The incumbent's predictions, to compare with.")] = None
+    against_candidate: Annotated[Text, Field(description="Or an earlier candidate's name: the newest of it.")] = ""
+    training: Annotated[File | None, Field(description="The training file, to check for leakage.")] = None
+    recent: Annotated[File | None, Field(description="Recent tickets or predictions, to check for drift.")] = None
+
+    def attached(self, project: Project) -> Attachments:
+        if self.against and self.against_candidate:
+            raise Invalid("Give either “against” or “against_candidate”.")
+        against = find_candidate(project, self.against_candidate) if self.against_candidate else self.against
+        return Attachments(against, self.training, self.recent)
 
     def found_in(self, project: Project) -> tuple[GoldSet, PlanVersion, str]:
         return find_gold_set(project, self.gold_set), plan_numbered(project, self.plan), self.split
@@ -96,7 +107,8 @@ def submit_candidate(call: Call, form: NewRun) -> JobReply:
     if (form.predictions is None) == (form.candidate is None):
         raise Invalid("Give either “predictions” or “candidate”.")
     predictions = form.predictions or one(stored_candidates(call.project), pk=form.candidate)
-    return job_reply(request_run(call.user, *form.found_in(call.project), predictions, form.name))
+    attached = form.attached(call.project)
+    return job_reply(request_run(call.user, *form.found_in(call.project), predictions, form.name, attached=attached))
 
 
 @operation(READERS)

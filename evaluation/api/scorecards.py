@@ -11,7 +11,7 @@ from evaluation.actions.run_tickets import open_tickets
 from evaluation.actions.slice_files import download_slices
 from evaluation.api.runs import run_numbered
 from evaluation.queries.disclosure import disclosed
-from evaluation.queries.run_tickets import OUTCOMES, Selection
+from evaluation.queries.run_tickets import OUTCOME_TITLES, Selection
 from evaluation.scoring.verdicts import Verdict
 from labeling.api.exports import TableFormat
 from workspace.access import READERS, SUBMITTERS
@@ -68,13 +68,13 @@ class ScorecardReply(TypedDict):
 class ScoredQuery(Paging):
     question: Annotated[Text, Field(description="By default the card's first.")] = ""
     slice: Text = Selection.slice
-    outcome: Annotated[Text, one_of(filter(None, OUTCOMES))] = ""
+    outcome: Annotated[Text, one_of(filter(None, OUTCOME_TITLES))] = ""
     truth: Annotated[Text, Field(description="The key of the gold label.")] = ""
     answer: Annotated[Text, Field(description="The key of the candidate's label.")] = ""
 
 
 class ScoredTicket(TypedDict):
-    """`answer` is null for an abstention."""
+    """`answer` is null for an abstention. So is `incumbent`, and also where the run has none."""
 
     id: str
     subject: str
@@ -82,6 +82,7 @@ class ScoredTicket(TypedDict):
     outcome: str
     truth: str
     answer: str | None
+    incumbent: str | None
     confidence: float | None
     fell_back: bool
 
@@ -122,6 +123,7 @@ def list_scored_tickets(call: Call, number: int, query: ScoredQuery) -> Page[Sco
             outcome=scored.kind,
             truth=keys[scored.truth],
             answer=keys.get(scored.answer, scored.answer) or None,
+            incumbent=keys.get(scored.incumbent, scored.incumbent) or None,
             confidence=scored.confidence,
             fell_back=scored.fell_back,
         )

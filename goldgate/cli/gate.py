@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from goldgate.cli.evaluation import evidence_options
 from goldgate.cli.output import FILE, json_option, report
 from goldgate.cli.scorecards import EXIT_STATUS
 from workspace.errors import Invalid, Refusal
@@ -34,12 +35,22 @@ def _number_or_file(context: click.Context, option: click.Parameter, value: str)
 @click.option("--predictions", type=FILE, required=True)
 @click.option("--split", type=click.Choice(["test", "dev"]), default="test", show_default=True)
 @click.option("--candidate", "name", default="", help="The candidate's name.  [default: the file's]")
+@evidence_options
+@click.option("--against-candidate", metavar="NAME", default="", help="Compare with this earlier candidate instead.")
+@click.option("--provenance", type=FILE, help="Where the candidate came from, as YAML or JSON.")
 @click.option("--junit", type=_REPORT, help="Write the criteria to this file as JUnit XML.")
 @click.option("--markdown", type=_REPORT, help="Write the scorecard to this file as Markdown.")
 @click.option("--timeout", type=click.IntRange(1), default=1800, show_default=True, help="Seconds to wait in all.")
 @json_option
 def gate(
-    project: str, url: str, plan: int | Path, junit: Path | None, markdown: Path | None, timeout: int, **fields: Any
+    project: str,
+    url: str,
+    plan: int | Path,
+    provenance: Path | None,
+    junit: Path | None,
+    markdown: Path | None,
+    timeout: int,
+    **fields: Any,
 ) -> None:
     """Judge predictions on a server, and exit with the verdict.
 
@@ -51,7 +62,7 @@ def gate(
     from goldgate.gate.judging import judge
     from goldgate.gate.reports import refusal_report, verdict_report
 
-    inputs = {os.path.realpath(given) for given in (plan, *fields.values()) if isinstance(given, Path)}
+    inputs = {os.path.realpath(given) for given in (plan, provenance, *fields.values()) if isinstance(given, Path)}
     outputs = [os.path.realpath(path) for path in (junit, markdown) if path]
     if len({*outputs} - inputs) < len(outputs):
         raise Invalid("--junit and --markdown each need a file of their own.")
@@ -59,7 +70,7 @@ def gate(
     _write(refusal_report(Refusal("The gate did not finish.")), junit, markdown)
     try:
         client = Client(url, os.environ.get("GOLDGATE_TOKEN", "").strip(), project)
-        judged = asyncio.run(judge(client, plan, fields, timeout))
+        judged = asyncio.run(judge(client, plan, fields, provenance, timeout))
     except Refusal as refusal:
         _write(refusal_report(refusal), junit, markdown)
         raise

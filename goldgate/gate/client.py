@@ -12,9 +12,9 @@ import aiohttp
 from workspace.errors import Invalid, Refusal
 
 # A server that has just been sent a large file stores it before it answers.
-_READ_SECONDS = {"GET": 30, "POST": 600}
+_READ_SECONDS = {"GET": 30, "PUT": 30, "POST": 600}
 _CONNECT_SECONDS = 15
-_RESTARTING = (408, 429)
+_TRY_LATER = (408, 429)
 
 
 class Outage(Refusal):
@@ -43,8 +43,8 @@ class Client:
     async def get(self, address: str, **query: str) -> Any:
         return await self._request("GET", address, params=query)
 
-    async def post(self, address: str, body: Any) -> Any:
-        return await self._request("POST", address, json=body)
+    async def send(self, method: str, address: str, body: Any) -> Any:
+        return await self._request(method, address, json=body)
 
     async def upload(self, address: str, fields: Mapping[str, Any]) -> Any:
         """A path is sent as its file, and an empty field is left out."""
@@ -76,7 +76,7 @@ class Client:
 
     async def _read(self, reply: aiohttp.ClientResponse) -> Any:
         status = f"{self.site} answered with status {reply.status}"
-        if reply.status >= 500 or reply.status in _RESTARTING:
+        if reply.status >= 500 or reply.status in _TRY_LATER:
             raise Outage(f"{status}.")
         if 300 <= reply.status < 400:
             raise Invalid(f"{status}, a redirect to {reply.headers.get('Location')}. Correct --url.")

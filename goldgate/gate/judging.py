@@ -8,6 +8,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from evaluation.plan import Plan
+from evaluation.provenance import Provenance
 from goldgate.gate.client import Client, Outage
 from workspace.errors import Forbidden, Refusal
 
@@ -23,14 +25,20 @@ class Judged:
     result: dict[str, Any]  # the job's
 
 
-async def judge(client: Client, plan: int | Path, fields: Mapping[str, Any], seconds: int) -> Judged:
+async def judge(
+    client: Client, plan: int | Path, fields: Mapping[str, Any], provenance: Path | None, seconds: int
+) -> Judged:
     """`fields` are those of a new run, less its plan."""
+    stated = provenance and Provenance.read(provenance.read_bytes(), provenance.name)
     try:
         async with asyncio.timeout(seconds):
             job = await client.upload("runs/", {**fields, "plan": await _locked(client, plan)})
             result = await _patiently(partial(_result, client, job["id"]))
-            run = await _patiently(partial(client.get, f"runs/{result['run']}/"))
-            scorecard = await _patiently(partial(client.get, f"runs/{result['run']}/scorecard/"))
+            address = f"runs/{result['run']}/"
+            if stated:
+                await _patiently(partial(client.send, "PUT", f"{address}provenance/", stated.as_data()))
+            run = await _patiently(partial(client.get, address))
+            scorecard = await _patiently(partial(client.get, f"{address}scorecard/"))
     except TimeoutError:
         raise Refusal(f"There was no verdict within {seconds:,} s. The server may still finish the run.") from None
     if scorecard["verdict"] != result["verdict"]:
@@ -43,12 +51,10 @@ async def _locked(client: Client, plan: int | Path) -> int:
     """Asking first means that a wrong address or token is found out before a large file is sent."""
     if isinstance(plan, int):
         return int((await client.get(f"plans/{plan}/"))["number"])
-    from evaluation.plan import Plan
-
     document = Plan.read(plan.read_bytes(), plan.name)
     same = (await client.get("plans/", digest=document.digest()))["results"]
     try:
-        return int((same[0] if same else await client.post("plans/", document.as_data()))["number"])
+        return int((same[0] if same else await client.send("POST", "plans/", document.as_data()))["number"])
     except Forbidden:
         raise Forbidden(f"{plan.name} differs from every locked plan, and only a lead can lock it.") from None
 

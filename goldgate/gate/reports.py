@@ -1,14 +1,12 @@
 """A verdict as JUnit XML and as Markdown. Whatever people typed stays text in both."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from evaluation.record.markdown import escaped, table_row
-from evaluation.scoring.wording import target, written_ends
-from goldgate.cli.scorecards import scorecard_lines
+from goldgate.cli.scorecards import criterion_figures, scorecard_lines
 from goldgate.gate.judging import Judged
 from workspace.errors import Refusal
 
@@ -39,12 +37,6 @@ def verdict_report(judged: Judged) -> Report:
     ]
     lines = [*scorecard_lines(scorecard), *judged.result["notes"], f"Scorecard: {judged.page}"]
     return Report(judged.title, Check("Verdict", scorecard["verdict"], scorecard["reason"]), criteria, lines)
-
-
-def criterion_figures(each: dict[str, Any]) -> str:
-    ends = defaultdict(lambda: "undefined", written_ends(each, each["metric"]))
-    interval = f" ({ends['low']} to {ends['high']})" if ends.keys() - {"value"} else ""
-    return f"{ends['value']}{interval}, needs {target(each['at_least'], each['at_most'], each['metric'])}"
 
 
 def refusal_report(refusal: Refusal) -> Report:

@@ -66,7 +66,7 @@ def test_a_team_goes_from_a_file_of_tickets_to_a_signed_decision(serve):
     choice = {"gold_set": "v1", "plan": lead.post("plans/", floor(0.8, attempts=2), 201)["number"], "split": "test"}
     model = serve(lambda _: {"label": "billing"})
     engineer.post("endpoints/", {"name": "constant", "version": "1", "kind": "json", "url": model.url}, 201)
-    assert engineer.result(engineer.post("endpoints/1/runs/", choice, 202))["verdict"] == "FAIL"
+    assert engineer.result(engineer.form("endpoints/1/runs/", 202, **choice))["verdict"] == "FAIL"
     predictions = upload([{"id": row["id"], "label": TRUTH[row["text"]]} for row in test], "perfect.csv")
     assert engineer.result(engineer.form("runs/", 202, predictions=predictions, **choice))["run"] == 2
 

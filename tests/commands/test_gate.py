@@ -128,3 +128,22 @@ def test_what_people_typed_stays_text_in_the_reports(goldgate, gate, team, tmp_p
     assert [block.tag for block in blocks if not block.level and block.nesting >= 0] == ["h2", "p", "table", "code"]
     assert {part.type for block in blocks for part in block.children or ()} == {"text"}
     assert name in words(markdown.render(text))
+
+
+def test_the_incumbent_training_file_recent_tickets_and_provenance_reach_the_run(goldgate, gate, team, tmp_path):
+    incumbent = write_table(tmp_path / "old.csv", "id label", enumerate(["security"] * 12 + LABELS[12:], 1))
+    texts = write_table(tmp_path / "texts.csv", "id text", [(n, f"Ticket {n}") for n in range(26, 86)])
+    provenance = write_json(tmp_path / "provenance.json", {"model_hash": "ab" * 32})
+    evidence = ["--against", incumbent, "--training", texts, "--recent", texts, "--provenance", provenance]
+
+    scorecard = goldgate.json(*gate(), *evidence)
+
+    lead = Api(team.lead)
+    assert (scorecard["incumbent"]["name"], bool(scorecard["training"]), bool(scorecard["drift"])) == (
+        "old",
+        True,
+        True,
+    )
+    assert [row["incumbent"] for row in lead.get("runs/1/tickets/", outcome="fixed")["results"]] == ["security"] * 12
+    assert lead.get("runs/1/provenance/")["provenance"][0]["value"] == "ab" * 32
+    assert goldgate.json(*gate(), "--against-candidate", "old")["incumbent"] == scorecard["incumbent"]

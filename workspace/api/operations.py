@@ -13,7 +13,7 @@ import orjson
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.parsers import BaseParser, MultiPartParser
+from rest_framework.parsers import BaseParser, FormParser, MultiPartParser
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -51,7 +51,7 @@ class Operation:
     @cached_property
     def parsers(self) -> list[BaseParser]:
         if "form" in self.shapes:
-            return [MultiPartParser()]
+            return [MultiPartParser(), FormParser()]
         return [JsonDocument(), YamlDocument()] if issubclass(self.shapes.get("body", object), Document) else [Json()]
 
     def check_length(self, request: Request) -> None:
