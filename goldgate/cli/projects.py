@@ -32,7 +32,7 @@ def create_project(name: str, card_file: Path) -> None:
     from labeling.card import Card
     from workspace.access import OPERATOR
 
-    new = create_project_with_card(OPERATOR, name, Card.read(card_file.read_bytes(), card_file.name))
+    new = create_project_with_card(OPERATOR, name, Card.read_file(card_file))
     report({"project": new.slug, "name": new.name}, f"Created the project {new.slug}.")
 
 
@@ -110,7 +110,7 @@ def publish(name: str, file: Path, merge: tuple[tuple[str, str, str], ...]) -> N
     merges: dict[str, dict[str, str]] = {}
     for question, old, new in merge:
         merges.setdefault(question, {})[old] = new
-    version = publish_card(OPERATOR, chosen, Card.read(file.read_bytes(), file.name), merges)
+    version = publish_card(OPERATOR, chosen, Card.read_file(file), merges)
     report({"version": version.number}, f"Published version {version.number} of the card.")
 
 
