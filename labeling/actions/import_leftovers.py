@@ -7,6 +7,8 @@ from labeling.models import Ticket
 from workspace import sql
 from workspace.models import Job, Project
 
+_STAGING = (Job.Kind.IMPORT_TICKETS, Job.Kind.IMPORT_GOLD_SET)
+
 
 def discard_import_leftovers(project: Project) -> None:
     """For a job of the project, during which no import can be running."""
@@ -21,7 +23,7 @@ def discard_staged_tickets(project: Project) -> None:
 
 def expire_staged_tickets() -> None:
     """Those of imports that failed for good. A job's last heartbeat is cleared once none of its tickets is left."""
-    failed = Job.objects.filter(state=Job.State.FAILED, kind=Job.Kind.IMPORT_TICKETS, heartbeat_at__isnull=False)
+    failed = Job.objects.filter(state=Job.State.FAILED, kind__in=_STAGING, heartbeat_at__isnull=False)
     for job, project in failed.values_list("pk", "project"):
         _delete_tickets(project, Job.objects.filter(pk=job))
         failed.filter(pk=job).update(heartbeat_at=None)

@@ -8,7 +8,7 @@ from workspace.tables.faults import quoted
 from workspace.tables.table import ID_HEADERS, Table
 
 NO_COLUMN = "-"
-TEXT_HEADERS = ("text", "description", "body", "message", "ticket_text", "ticket_description", "content", "data")
+TEXT_HEADERS = ("text", "description", "body", "message", "ticket_text", "ticket_description", "content")
 
 # The usual headers, the likeliest first.
 _USUAL = {

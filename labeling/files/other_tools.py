@@ -10,7 +10,7 @@ _IDS = Expected(ID_HEADERS)
 
 
 def as_ticket_rows(record: Record) -> list[Record]:
-    return [_task_data(record) if _is_task(record) else record]
+    return [_task_data(record) if _is_task(record) else _with_text(record)]
 
 
 def as_label_rows(record: Record) -> list[Record]:
@@ -26,7 +26,14 @@ def as_label_rows(record: Record) -> list[Record]:
         for each in annotations:
             marked.setdefault(str(each["user"]), []).append(each["label"])
         return [ticket | {"rater": user, "label": labels} for user, labels in marked.items()]
-    return [record]
+    return [_with_text(record)]
+
+
+def _with_text(record: Record) -> Record:
+    """Some versions of doccano call the text “data”, which in a Portuguese or Italian file is the date."""
+    if isinstance(record.get("data"), str) and isinstance(record.get("label"), list) and "text" not in record:
+        record["text"] = record.pop("data")
+    return record
 
 
 def _is_task(record: Record) -> bool:

@@ -74,7 +74,7 @@ def tickets_in(table: Table, choice: ColumnChoice) -> TicketFile:
             table.faults.add(row, "It has neither an id nor a text.")
     elif empty:
         table.notes.append(f"The text is empty in {counted(len(empty), 'row')}, first in row {empty[0]}.")
-    if all(key.endswith(".0") for key in keys):
+    if keys and all(key.endswith(".0") for key in keys):
         table.notes.append("Every id ends in “.0”, as a data frame writes numbers. Other files must write them alike.")
     repeated = len(set(keys)) < size
     if repeated:

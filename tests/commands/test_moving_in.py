@@ -93,7 +93,7 @@ def test_doccanos_file_for_each_annotator_is_imported_under_their_name(load):
 
     for name in ("ana", "bob"):
         load(
-            "labels", [{"text": "Thanks", "label": [label]} for label in ("positive", "neutral")], "--rater-name", name
+            "labels", [{"data": "Thanks", "label": [label]} for label in ("positive", "neutral")], "--rater-name", name
         )
 
     assert [(key, rater, labels["tone"]) for key, rater, labels in judged()] == [

@@ -8,11 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from labeling.actions.import_drafts import hold_upload
-from labeling.actions.import_leftovers import discard_import_leftovers
 from labeling.actions.label_import import request_label_import
 from labeling.actions.ticket_import import request_ticket_import
 from labeling.files.tickets import ColumnChoice
 from labeling.models import Ticket
+from tests.support.erasing import columns_holding, erase
 from tests.support.team import TWO_QUESTIONS, Team
 from tests.support.world import undone
 from workspace.errors import Invalid, Refusal
@@ -108,6 +108,19 @@ def test_a_wrong_date_order_is_not_passed_off_as_bad_rows(team):
         wait_for(request_ticket_import(team.lead, team.project, file, choice, skip_bad_rows=True))
 
 
+def test_an_erased_ticket_is_rejected_under_its_own_id_or_another_and_takes_no_label(team):
+    team.import_tickets([{"id": 1, "text": "My card is 4111 and I live at Elm Street 9"}])
+    erase(team, 1)
+    lines = ["id,text", "1,Edited since", "2,my card is 4111 and I live at  Elm Street 9", "3,Unrelated"]
+
+    tickets = wait_for(good_tickets(team, *lines))
+    labels = wait_for(good_labels(team, "id,label", "1,billing", "3,billing", final="human"))
+
+    assert [(each["imported"], each["rejected"]) for each in (tickets, labels)] == [(1, 2), (1, 1)]
+    assert all("was erased" in problem["message"] for problem in tickets["problems"] + labels["problems"])
+    assert not columns_holding("Elm Street")
+
+
 def test_a_file_with_only_empty_labels_is_refused(team):
     with pytest.raises(Invalid, match="holds no labels"):
         team.settle({1: ""})
@@ -135,9 +148,9 @@ def test_the_staged_tickets_of_a_failed_import_are_swept(team):
 
 
 @pytest.mark.usefixtures("staged")
-def test_previews_and_staged_tickets_can_be_discarded_at_once(team):
+def test_an_erasure_deletes_previews_and_staged_tickets_at_once(team):
     hold_upload(team.lead, team.project, Job.Kind.IMPORT_TICKETS, upload("text", "Private"))
 
-    discard_import_leftovers(team.project)
+    erase(team, 1)
 
     assert (Ticket.with_staged.count(), StoredFile.objects.count()) == (1, 0)
