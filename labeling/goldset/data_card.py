@@ -14,6 +14,7 @@ LEFT_OUT = {
     "seen_test": "Test tickets that have been seen",
     "being_labeled": "Still being labeled",
     "unlabeled": "Not labeled",
+    "erased": "Erased",
 }
 
 _CONTENTS = {
@@ -60,7 +61,7 @@ def data_card(card: Card, manifest: dict[str, Any]) -> str:
             measured = [row for row in manifest["agreement"]["by_card_version"] if row["question"] == question.key]
             parts += (_ALPHA.format_map(row) for row in measured if row["value"] is not None)
         sources = ((Status(source).title, count) for source, count in manifest["sources"].items())
-        left_out = ((title, manifest["left_out"][name]) for name, title in LEFT_OUT.items())
+        left_out = ((title, manifest["left_out"].get(name, 0)) for name, title in LEFT_OUT.items())
         parts += ["## Where the labels came from", _table(("Source", "Tickets"), sources)]
         parts += ["## What was left out", _table(("Reason", "Tickets"), left_out)]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -7,7 +7,6 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, ValidationError
 
 from labeling.goldset.composition import FreezeOptions
-from labeling.goldset.data_card import LEFT_OUT
 from labeling.goldset.digest import SPLITS
 from labeling.goldset.folder import MANIFEST
 from labeling.goldset.verify import Export
@@ -32,6 +31,11 @@ class _Agreement(BaseModel):
     by_card_version: list[_Alpha]
 
 
+class _LeftOut(BaseModel):
+    disputes: NonNegativeInt
+    seen_test: NonNegativeInt
+
+
 class _Facts(BaseModel):
     model_config = ConfigDict(strict=True)
 
@@ -40,7 +44,7 @@ class _Facts(BaseModel):
     dev: int
     slice_columns: list[Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]]
     slices: list[dict[str, str | int]]
-    left_out: dict[str, NonNegativeInt]
+    left_out: _LeftOut
     being_relabeled: int
     agreement: _Agreement
     options: FreezeOptions
@@ -62,6 +66,5 @@ def stated_facts(export: Export) -> dict[str, Any]:
     return {name: fact for name, fact in export.manifest.items() if name not in _NOT_FACTS} | {
         "labels": labels,
         "sources": dict(Counter(row.source for row in export.rows)),
-        "left_out": dict.fromkeys(LEFT_OUT, 0) | checked.left_out,
         "options": vars(checked.options),
     }

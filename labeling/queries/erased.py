@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.db.models import Exists, OuterRef, Q
 
 from labeling.goldset.digest import TEST
-from labeling.models import GoldTicket
+from labeling.models import GoldTicket, Result
 from labeling.models.erasures import ErasedTexts, ErasedTicket
 from labeling.texts import fingerprint
 from workspace.models import Project
@@ -14,6 +14,12 @@ from workspace.models import Project
 # An erased ticket enters a new version only to keep whole a test that has been used.
 _USED_TESTS = GoldTicket.objects.filter(split=TEST, gold_set__used_at__isnull=False)
 FREEZABLE = Q(ticket__erased=None) | Q(Exists(_USED_TESTS.filter(ticket=OuterRef("ticket"))))
+
+
+def erased_left_out(project: Project) -> int:
+    """Erasing disputes makes a set easier than real traffic, so the set says how many tickets it lost that way."""
+    erased = ErasedTicket.objects.filter(erasure__project=project)
+    return erased.exclude(Exists(Result.objects.filter(FREEZABLE, ticket=OuterRef("ticket")))).count()
 
 
 def mark(key: str, text_fingerprint: str) -> str:

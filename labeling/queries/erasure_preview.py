@@ -1,11 +1,11 @@
 """What an erasure would take, and who has a copy of it."""
 
-import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
+from django.utils.crypto import salted_hmac
 
 from labeling.models import Decision, GoldTicket, Item, Judgment, Revision, Ticket
 from labeling.models.erasures import Erasure
@@ -42,8 +42,8 @@ class Copy:
 
 
 def seal_of(ids: Collection[int]) -> str:
-    """Stands for the tickets that a lead has previewed."""
-    return hashlib.sha256(repr(sorted(ids)).encode()).hexdigest()
+    """Stands for the tickets that a lead has previewed. Keyed, or it would tell which ticket has a hidden value."""
+    return salted_hmac("erasure", repr(sorted(ids)), algorithm="sha256").hexdigest()
 
 
 def next_number(project: Project) -> int:

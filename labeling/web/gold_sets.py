@@ -37,7 +37,9 @@ def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
         ],
         "warnings": surprises(facts) + label_warnings(card, facts["labels"]),
         "sources": [(Status(source), count) for source, count in Counter(facts["sources"]).most_common()],
-        "left_out": [(title, facts["left_out"][name]) for name, title in LEFT_OUT.items() if facts["left_out"][name]],
+        "left_out": [
+            (title, facts["left_out"][name]) for name, title in LEFT_OUT.items() if facts["left_out"].get(name)
+        ],
     }
 
 

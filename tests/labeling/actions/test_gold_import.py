@@ -21,6 +21,7 @@ from labeling.goldset.digest import GoldRow
 from labeling.goldset.folder import Contents, write_folder
 from labeling.goldset.verify import read_folder, verify_folder
 from labeling.queries.erased import erasure_check
+from labeling.queries.gold_sets import present_digest
 from tests.support import first_version
 from tests.support.erasing import erase
 from tests.support.exports import exported, import_gold_set, quoting, zipped
@@ -174,3 +175,23 @@ def test_a_zip_may_hold_the_folder_itself_and_may_not_unpack_to_too_much(team, t
     monkeypatch.setattr(verify, "MAX_UNPACKED_BYTES", sum(e.file_size for e in zipfile.ZipFile(packed).filelist) - 1)
     with pytest.raises(Invalid, match="unpacks to more than"):
         read_folder(packed)
+
+
+def test_strata_and_their_weights_go_out_and_come_back(team, tmp_path):
+    gold, other = frozen(team, ["billing"] * 3), Team(name="other")
+    strata = [{"stratum": 1, "population": 90, "test": 1}, {"stratum": 2, "population": 10, "test": 2}]
+    gold.facts["design"] = {"kind": "stratified", "strata": strata}
+    for key, stratum in (("1", 1), ("2", 2), ("3", 2)):
+        gold.tickets.filter(key=key).update(stratum=stratum)
+    gold.digest = present_digest(gold)
+    gold.save()
+    folder = exported(team, gold, tmp_path)
+
+    copy = import_gold_set(other, folder)
+
+    with (folder / "test.csv").open(encoding="utf-8-sig") as table:
+        assert [row["weight"] for row in csv.DictReader(table)] == ["90.0", "5.0", "5.0"]
+    assert (copy.digest, copy.facts["design"]) == (gold.digest, gold.facts["design"])
+    manifest = folder / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"population": 90', '"population": 9'))
+    assert verify_folder(folder).problems == ["The card and tickets do not give the digest in the manifest."]
