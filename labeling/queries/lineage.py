@@ -5,9 +5,10 @@ from datetime import datetime
 
 from labeling.card import Card
 from labeling.models import Judgment, Ticket
+from labeling.models.results import SilverLabel
 from labeling.models.rounds import Answer
 from labeling.queries.ticket_list import TicketRow, label_titles
-from labeling.settling import Issues
+from labeling.settling import Issues, Status
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def lineage(ticket: Ticket, row: TicketRow) -> list[Step]:
         if row.settled:
             steps += [_judged(old, f"{what}, later corrected", who) for old in judgment.revisions.all()]
     steps.sort(key=lambda step: step.at if step.at else repr(step))
+    if row.settled:
+        steps[:0] = map(_imported, ticket.silver_labels.select_related("card").order_by("pk"))
     for decision in ticket.decisions.select_related("card", "lead").order_by("pk"):
         card = decision.card.card
         remarks = (decision.get_cause_display(), *["had labeled it"] * decision.own)
@@ -45,8 +48,13 @@ def lineage(ticket: Ticket, row: TicketRow) -> list[Step]:
     for copy in copies.order_by("gold_set__number"):
         gold = copy.gold_set
         labels, what = label_titles(gold.card.card, copy.labels), f"Frozen in {gold.name}"
-        steps.append(Step(what, labels, at=gold.frozen_at, remarks=(copy.split, copy.source), gold_set=gold.number))
+        kept = (copy.split, Status(copy.source).title)
+        steps.append(Step(what, labels, at=gold.frozen_at, remarks=kept, gold_set=gold.number))
     return steps
+
+
+def _imported(silver: SilverLabel) -> Step:
+    return Step(Status(silver.source).title, label_titles(silver.card.card, {silver.question: silver.label}))
 
 
 def _judged(answer: Answer, what: str, who: str) -> Step:

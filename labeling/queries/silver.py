@@ -87,13 +87,11 @@ def _spellings(card: Card, question: Question, mapping: Mapping[str, str]) -> di
     return known | {spelling(value): known[spelling(label)] for value, label in mapping.items()}
 
 
-def _blind_results(project: Project) -> QuerySet[Result]:
-    """Nobody knows what imported raters saw. A challenge is no sample, so a ticket that only it reached is left out."""
-    items = Item.objects.filter(ticket=OuterRef("ticket"))
-    drawn = project.rounds.filter(number__gt=0).exclude(kind=Round.Kind.CHALLENGE)
+def blind_results(project: Project) -> QuerySet[Result]:
+    """Nobody knows what imported raters saw. A challenge or a stratified round is no plain sample of the tickets."""
+    drawn = project.rounds.filter(number__gt=0, pool=None).exclude(kind=Round.Kind.CHALLENGE)
     return project.results.filter(
-        ~Exists(items.filter(open=True)),
-        Exists(items.filter(round__in=drawn, closed_at__isnull=False)),
+        Exists(Item.objects.filter(ticket=OuterRef("ticket"), round__in=drawn, closed_at__isnull=False)),
         status__in=[Status.AGREED, Status.ADJUDICATED],
         item__round__number__gt=0,
     )
@@ -101,7 +99,8 @@ def _blind_results(project: Project) -> QuerySet[Result]:
 
 def _compared(project: Project, silver: Silver, question: Question) -> Iterator[tuple[str, str, int]]:
     """Each silver value with a blind label and a count of tickets, in terms of the current card."""
-    history, results = card_history(project), _blind_results(project)
+    history, reopened = card_history(project), Item.objects.filter(ticket=OuterRef("ticket"), open=True)
+    results = blind_results(project).filter(~Exists(reopened))
 
     @cache
     def label(labels: str, card: int) -> str:

@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from labeling.actions.silver import open_silver_report
 from labeling.queries.cards import current_card
-from labeling.queries.silver import measurable, silver_report
+from labeling.queries.silver import measurable
 from workspace.access import LEADS
 from workspace.web.forms import Form
 from workspace.web.pages import ProjectRequest, project_page
@@ -35,7 +36,7 @@ def silver(request: ProjectRequest) -> HttpResponse:
         code = form.cleaned_data.get("labels") or next(iter(known))
         mapping = {k.removeprefix(_MAPPED): v for k, v in request.GET.dict().items() if k.startswith(_MAPPED) and v}
         chosen = replace(known[code], mapping=mapping)
-        report = silver_report(project, chosen, form.cleaned_data.get("question", ""))
+        report = open_silver_report(request.user, project, chosen, form.cleaned_data.get("question", ""))
         context |= {
             "code": code,
             "silver": chosen,
