@@ -11,6 +11,8 @@ from evaluation.queries.runs import listed_runs
 from evaluation.queries.top_ups import top_up_since, topped_up_run
 from labeling.models import GoldSet, Item
 from labeling.queries.cards import latest_card
+from labeling.queries.challenges import correction_obstacle
+from labeling.queries.corrections import challenges
 from labeling.settling import DISPUTED, SETTLED
 from workspace.access import EVERYONE, LABELERS
 from workspace.jobs.queue import UNFINISHED
@@ -107,6 +109,10 @@ def _next_step(project: Project, has_card: bool, counts: Counts, gold: GoldSet |
         return step("rounds", "rounds", f"Let the {'top-up' if top_up else 'round'} finish", why, "See progress")
     if not counts.settled:
         return step("rounds", "new_round", "Start a round", "Draw a random sample for people to label blind.")
+    challenge = gold and challenges(project).filter(started_at__gt=gold.frozen_at).last()
+    if challenge and not correction_obstacle(challenge):
+        why = f"Fresh judges have settled every ticket of challenge round {challenge.number}."
+        return step("freeze", "challenge", "Freeze the corrected version", why, "See what they found", challenge.number)
     if gold is None or _settled_when_frozen(gold) != counts.settled:
         why = f"{counted(counts.settled, 'ticket')} settled, and no dispute open."
         why += f" The top-up of run {top_up.design['run']} goes to the test." if top_up else ""
@@ -126,5 +132,6 @@ def _next_step(project: Project, has_card: bool, counts: Counts, gold: GoldSet |
 
 
 def _settled_when_frozen(gold: GoldSet) -> int:
-    left_out = gold.facts["left_out"]
-    return int(gold.facts["test"] + gold.facts["dev"] + left_out["duplicates"] + left_out["seen_test"])
+    facts, left_out = gold.facts, gold.facts["left_out"]
+    passed_over = left_out["duplicates"] + left_out["seen_test"] + facts.get("outside_sample", 0)
+    return int(facts["test"] + facts["dev"] + passed_over)

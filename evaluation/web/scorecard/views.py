@@ -9,6 +9,7 @@ from evaluation.models import Run
 from evaluation.queries.disclosure import FEWEST_TICKETS, Json, disclosed, ticket_readers
 from evaluation.queries.run_tickets import OUTCOME_TITLES, Selection
 from evaluation.queries.runs import runs_in_full
+from evaluation.queries.side_by_side import rescored_as
 from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.outcomes import VIOLATION
 from evaluation.scoring.wording import level
@@ -32,6 +33,7 @@ def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
     shown, order = disclosed(run, request.role), known_order(request.GET.get("sort"))
     context = {
         "scorecard": shown,
+        "rescored": rescored_as(run),
         "order": order,
         "level": level(shown["confidence_level"]),
         "sentence": sentence(shown),

@@ -1,1 +1,0 @@
-"""Challenges to gold labels."""
