@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import orjson
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models, transaction
 from django.db.backends.signals import connection_created
@@ -102,6 +103,19 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks(len(columns))})", list(rows))
+
+
+def upsert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]], on_conflict: str) -> None:
+    """Values are texts, numbers or None. psycopg would take longer to parse a mark for each than to send them."""
+    names = ", ".join(columns)
+    insert = f"INSERT INTO {table} ({names}) {{}} ON CONFLICT {on_conflict}"
+    for batch in batches(rows):
+        if connection.vendor == "postgresql":
+            records = orjson.dumps([dict(zip(columns, row, strict=True)) for row in batch]).decode()
+            run(insert.format(f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"), records)
+        else:
+            with connection.cursor() as cursor:
+                cursor.executemany(insert.format(f"VALUES ({marks(len(columns))})"), batch)
 
 
 def refresh_statistics(rows_added: int, *changed: type[models.Model]) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
-from django.db import IntegrityError, models, transaction
+from django.db import IntegrityError, connection, models, transaction
 from django.utils import timezone
 
 from workspace import sql
@@ -76,10 +77,21 @@ class Claim:
             yield
 
     def stage(
-        self, model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], total: int
+        self,
+        model: type[models.Model],
+        columns: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        total: int,
+        *,
+        stream: bool = False,
     ) -> None:
-        """Rows are made between transactions, which gives labelers on SQLite their turn."""
-        for number, batch in enumerate(sql.batches(rows)):
+        """Rows are made between transactions, which gives labelers on SQLite their turn.
+
+        With `stream`, PostgreSQL stores rows while the next are made. Making them must then need no query.
+        """
+        remaining = iter(rows)
+        streamed = (chain([first], islice(remaining, sql.BATCH - 1)) for first in remaining)
+        for number, batch in enumerate(streamed if stream and connection.vendor == "postgresql" else sql.batches(rows)):
             with sql.transaction_in_turn():
                 self.report(f"Storing {model._meta.verbose_name_plural}", 30 + 65 * number * sql.BATCH // total)
                 sql.insert_rows(model, columns, batch)
