@@ -1,12 +1,14 @@
 """Telling a database that is down, or a disk that is full, from a fault in the code."""
 
 import errno
+import shutil
 from collections.abc import Iterator
 
-from django.db import InterfaceError, InternalError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError, connection
 
 from workspace.errors import Refusal
 
+_RESERVE_BYTES = 64 * 2**20
 _FULL = {"ENOSPC", "EDQUOT", "EFBIG", "SQLITE_FULL", "53100"}
 # SQLite reports a quota, or no room for its shared memory, as any other failure to write.
 _UNWRITABLE = ("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
@@ -20,6 +22,14 @@ class Unavailable(Refusal):
 
     code = "unavailable"
     status = 503
+
+
+def require_room() -> None:
+    """Before a bulk write. With no room at all, SQLite could neither record the failure nor delete the rows."""
+    if connection.vendor == "sqlite":
+        disk = shutil.disk_usage(connection.settings_dict["NAME"])
+        if disk.free < min(_RESERVE_BYTES, disk.total // 8):
+            raise Unavailable("The server's disk is nearly full. What is left is kept for labeling.")
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:

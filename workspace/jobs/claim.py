@@ -14,6 +14,7 @@ from workspace.jobs.files import file_parts
 from workspace.jobs.queue import cancellation, waiting_behind, worker_name
 from workspace.jobs.stopping import asked_to_stop
 from workspace.models import Job, Role, StoredFile
+from workspace.outages import require_room
 
 
 class ClaimLost(Exception):
@@ -92,6 +93,7 @@ class Claim:
         remaining = iter(rows)
         streamed = (chain([first], islice(remaining, sql.BATCH - 1)) for first in remaining)
         for number, batch in enumerate(streamed if stream and connection.vendor == "postgresql" else sql.batches(rows)):
+            require_room()
             with sql.transaction_in_turn():
                 self.report(f"Storing {model._meta.verbose_name_plural}", 30 + 65 * number * sql.BATCH // total)
                 sql.insert_rows(model, columns, batch)

@@ -9,6 +9,7 @@ from django.db import Error
 from workspace import sql
 from workspace.errors import Invalid
 from workspace.models import FilePart, StoredFile
+from workspace.outages import require_room
 from workspace.tables.limits import MAX_FILE_BYTES
 from workspace.text import typed_text
 
@@ -27,6 +28,7 @@ def store_file(name: str, stream: IO[bytes]) -> StoredFile:
     file = StoredFile.objects.create(name=typed_text(name, "a file name", 255))
     try:
         while part := stream.read(_PART_BYTES):
+            require_room()
             with sql.transaction_in_turn():
                 # The ORM would send PostgreSQL the bytes as twice as much text.
                 sql.run("INSERT INTO workspace_filepart (file_id, data) VALUES (%s, %s)", file.pk, part)

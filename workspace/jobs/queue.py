@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import threading
 from collections.abc import Collection
 from datetime import timedelta
 from functools import cache
@@ -32,6 +33,7 @@ WORKER_SILENCE = timedelta(seconds=3 * BEAT_SECONDS)
 JOB_SILENCE = timedelta(seconds=30)
 FILE_LIFE = timedelta(days=1)
 UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
+_ONE_SENDER = threading.Lock()  # Celery loads itself on first use, which fails if two threads do it at once.
 
 Upload = tuple[str, IO[bytes]]
 
@@ -49,7 +51,7 @@ def request_job(
     with writing(actor, project, roles):
         job = project.jobs.create(user=account(actor), kind=kind, params=params, upload=file)
         audit(actor, project, "asked for a job", job=job.pk, kind=kind)
-        transaction.on_commit(wake_a_worker)
+    transaction.on_commit(wake_a_worker, robust=True)  # Out here, so that labelers never wait for Redis.
     return job
 
 
@@ -85,12 +87,13 @@ def wake_a_worker() -> None:
 
 
 def send_task(name: str, **options: Any) -> None:
-    from kombu.exceptions import OperationalError
+    with _ONE_SENDER:
+        from kombu.exceptions import OperationalError
 
-    try:
-        celery_app().send_task(name, **options)
-    except OperationalError:
-        log.warning("Redis cannot be reached. Jobs stay queued until a worker finds them.")
+        try:
+            celery_app().send_task(name, **options)
+        except OperationalError:
+            log.warning("Redis cannot be reached. Jobs stay queued until a worker finds them.")
 
 
 def worker_name() -> str:
