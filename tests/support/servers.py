@@ -37,6 +37,12 @@ def program(name):
     return found
 
 
+def children(pid):
+    """Those that have not ended."""
+    listing = subprocess.run([program("ps"), "-o", "pid=,stat=", "--ppid", str(pid)], capture_output=True, text=True)
+    return [int(child) for child, state in map(str.split, listing.stdout.splitlines()) if state[0] != "Z"]
+
+
 class Server:
     """Keeps its port and its files when it is killed and started again."""
 
@@ -57,13 +63,25 @@ class Server:
                 server.stop()
 
     def start(self):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(self.command(), cwd=self.folder, **quiet, **self.run_as)
+        with Path(self.folder, "server.log").open("a") as log:
+            self.process = subprocess.Popen(self.command(), cwd=self.folder, stdout=log, stderr=log, **self.run_as)
         wait_until(self.answers)
 
     def stop(self):
         self.process.send_signal(self.stop_signal)
         self.process.wait(30)
+
+    def logs(self):
+        return "".join(path.read_text() for path in Path(self.folder).glob("*.log"))
+
+    def crash(self, seconds):
+        """Kills it with all its children, and starts it again after a while."""
+        self.process.send_signal(signal.SIGSTOP)  # So that it forks no more, and reaps none.
+        wait_until(lambda: not [os.kill(pid, signal.SIGKILL) for pid in children(self.process.pid)])
+        self.process.kill()
+        self.process.wait()
+        time.sleep(seconds)
+        self.start()
 
 
 class Postgres(Server):
