@@ -11,6 +11,7 @@ x-goldgate: &goldgate
     PGPASSFILE: /var/lib/goldgate/pgpass
     REDIS_URL: redis://redis:6379/0
     GOLDGATE_URL: ${GOLDGATE_URL:-}
+    GOLDGATE_LOG_LEVEL: ${GOLDGATE_LOG_LEVEL:-}
     GOLDGATE_ENDPOINT_HOSTS: ${GOLDGATE_ENDPOINT_HOSTS:-}
     GOLDGATE_ENDPOINT_SECONDS: ${GOLDGATE_ENDPOINT_SECONDS:-}
   volumes:
@@ -72,6 +73,8 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    # By default its log quotes the statement and the row of every error, and so customers' text.
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: goldgate
       POSTGRES_DB: goldgate

@@ -12,10 +12,20 @@ from goldgate.address import read_address
 from goldgate.home import home_folder, kept_secret
 from goldgate.logs import OWN_LOGGERS, JsonLines
 
+
+def _seconds(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not (value.isdecimal() and int(value)):
+        raise ImproperlyConfigured(f"{name} must be a whole number of seconds, 1 or more.")
+    return int(value)
+
+
 HOME = home_folder()
 DEMO = os.environ.get("GOLDGATE_DEMO") == "1"
 SECRET_KEY = os.environ.get("GOLDGATE_SECRET_KEY") or kept_secret(HOME / "secret-key", 50)
 DEBUG = False
+# Python keeps the memory of its largest piece of work. After this rest, `serve` replaces a process that has grown.
+REST_SECONDS = _seconds("GOLDGATE_REST_SECONDS", 120)
 
 # The address
 
@@ -99,10 +109,7 @@ AFTER_MEMBER_CHANGE = "labeling.actions.leases.after_member_change"
 
 # Endpoints. Their hosts and keys are read in `evaluation.endpoints.hosts`, so that no key is ever a setting.
 
-_time_limit = os.environ.get("GOLDGATE_ENDPOINT_SECONDS") or "30"
-if not (_time_limit.isdecimal() and int(_time_limit)):
-    raise ImproperlyConfigured("GOLDGATE_ENDPOINT_SECONDS must be a whole number of seconds, 1 or more.")
-ENDPOINT_TIME_LIMIT = int(_time_limit)
+ENDPOINT_TIME_LIMIT = _seconds("GOLDGATE_ENDPOINT_SECONDS", 30)
 
 # The web application
 

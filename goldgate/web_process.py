@@ -4,9 +4,8 @@ import resource
 import signal
 import time
 
+from django.conf import settings
 from gunicorn.workers.gthread import ThreadWorker
-
-from goldgate.worker import REST_SECONDS
 
 _QUIET_CPU_SECONDS = 0.2  # Enough for a load balancer's probes.
 _GROWTH_KB = 15_000
@@ -27,10 +26,13 @@ class WebProcess(ThreadWorker):  # type: ignore[misc]
         super().notify()
         if time.process_time() - self.cpu_then > _QUIET_CPU_SECONDS:
             self._begin_watch()
-        elif time.monotonic() - self.quiet_since > REST_SECONDS and self.nr_conns == len(self.keepalived_conns):
+        elif time.monotonic() - self.quiet_since > settings.REST_SECONDS and not self._answering():
             self._begin_watch()
             if _largest_size() - self.first_size > _GROWTH_KB:
                 self.alive = False
+
+    def _answering(self) -> bool:
+        return bool(self.nr_conns > len(self.keepalived_conns))
 
     def _begin_watch(self) -> None:
         self.quiet_since, self.cpu_then = time.monotonic(), time.process_time()

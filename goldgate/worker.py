@@ -18,8 +18,6 @@ from workspace.jobs.stopping import ask_to_stop, asked_to_stop, cut_short_after_
 
 log = logging.getLogger(__name__)
 
-# Python keeps the memory of its largest piece of work. After this rest, `serve` replaces a process that has worked.
-REST_SECONDS = 120
 _POLL_SECONDS = 0.1
 
 
@@ -51,7 +49,7 @@ def _poll(parent: int | None) -> None:
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     next_sweep = 0.0
     with cut_short_after_grace():
-        while not asked_to_stop() and not (parent and seconds_since_a_job() > REST_SECONDS):
+        while not asked_to_stop() and not (parent and seconds_since_a_job() > settings.REST_SECONDS):
             turn = run_waiting_jobs
             if time.monotonic() >= next_sweep:
                 turn, next_sweep = sweep_and_run, time.monotonic() + BEAT_SECONDS

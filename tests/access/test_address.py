@@ -112,7 +112,7 @@ def test_a_form_from_another_port_names_the_setting(client, port, refused):
 
 def test_djangos_deployment_check_is_clean_under_https(tmp_path):
     env = Installation(tmp_path, {"GOLDGATE_URL": "https://example.com/labels/"}).env
-    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING", "--tag", "security"]
+    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
 
     done = subprocess.run(command, env=env, capture_output=True, text=True)
 

@@ -28,9 +28,7 @@ class Stack:
             "0.0.0.0": "127.0.0.1",
             "@postgres:": "@127.0.0.1:",
             "//redis:": "//127.0.0.1:",
-            **{
-                f"${{GOLDGATE_{name}:-}}": "" for name in ("URL", "ENDPOINT_HOSTS", "ENDPOINT_KEYS", "ENDPOINT_SECONDS")
-            },
+            **dict.fromkeys(re.findall(r"\$\{\w+:-}", str(SERVICES)), ""),
             "8000": str(web),
             "5432": str(postgres.port),
             "6379": str(redis),

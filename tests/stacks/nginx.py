@@ -37,6 +37,3 @@ class Nginx(Server):
     def answers(self):
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", self.port)) == 0
-
-    def logs(self):
-        return "".join(path.read_text() for path in Path(self.folder).glob("*.log"))

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import signal
@@ -10,7 +11,7 @@ import pytest
 
 from tests.commands.examples import Example
 from tests.stacks.visitor import Visitor, signed_in_lead
-from tests.support.installation import Installation
+from tests.support.installation import Background, Installation
 from tests.support.servers import wait_until
 
 
@@ -89,6 +90,35 @@ def test_serve_leaves_no_process_behind(installation, send, number):
 
         wait_until(lambda: not server.processes(), seconds=30)
         assert server.stderr == ""
+
+
+def test_processes_that_have_worked_are_replaced_once_they_rest(installation, tmp_path):
+    example = Example(installation, tmp_path)
+    installation.env["GOLDGATE_REST_SECONDS"] = "1"
+    with installation.started("serve", "--port", 0, "--workers", 1, "--json") as server:
+        url = json.loads(server.first_line())["url"]
+        wait_until(lambda: len(server.processes()) == 3)
+        first = server.processes().keys() - {server.process.pid}
+
+        lead = signed_in_lead(installation, url)
+        lead.upload_tickets(example.tickets_file(3))
+        lead.submit("/projects/p/tickets/import/", file=io.BytesIO(b"text\n" + (b"large " * 200 + b"\n") * 25_000))
+
+        wait_until(lambda: not first & server.processes().keys() and len(server.processes()) == 3)
+        assert "Ticket 2" in lead.open("/projects/p/tickets/")[0]
+        assert server.stderr == ""
+
+
+def test_a_restart_from_another_folder_finds_the_data_and_says_where_it_is(installation, tmp_path):
+    del installation.env["GOLDGATE_HOME"]
+    installation.env["XDG_DATA_HOME"] = str(tmp_path / "data")
+    Example(installation, tmp_path)
+
+    with Background.running(installation.command("serve", "--port", 0), installation.env, tmp_path) as server:
+        lead = signed_in_lead(installation, server.first_line().removeprefix("Goldgate is at "))
+        assert "/projects/p/" in lead.open("/")[0]
+        assert f"Data: {tmp_path}/data/goldgate/goldgate.sqlite3" in server.stdout
+        assert lead.site.startswith("http://127.0.0.1:")
 
 
 def test_a_port_in_use_is_explained(installation):

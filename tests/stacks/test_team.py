@@ -1,6 +1,10 @@
+import json
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from urllib.error import HTTPError
 
+import psycopg
 import pytest
 
 from tests.commands.examples import Example, counts
@@ -56,11 +60,18 @@ def test_the_stack_outlasts_a_late_worker_and_a_crash_of_postgresql(stack, tmp_p
     page = lead.upload_tickets(example.tickets_file(3))
     assert "No worker" in lead.open(page)[0]
 
+    with pytest.raises(HTTPError, match="503"):
+        lead.open("/ready/")
+
     stack.up("worker")
     wait_until(lambda: states(stack) == ["done"])
+    assert json.loads(lead.open("/ready/")[0]) == {"database": True, "worker": True}
 
     stack.postgres.stop()
     assert not stack.healthy("web")
+    with pytest.raises(HTTPError, match="503") as refused:
+        lead.open("/")
+    assert "The database does not answer." in refused.value.read().decode()
     stack.postgres.start()
     lead.upload_tickets(example.tickets_file(5))
     wait_until(lambda: states(stack) == ["done", "done"])
@@ -69,3 +80,25 @@ def test_the_stack_outlasts_a_late_worker_and_a_crash_of_postgresql(stack, tmp_p
     worker = stack.running["worker"]
     os.kill(worker.process.pid, signal.SIGKILL)
     wait_until(lambda: not worker.processes(), seconds=30)
+
+
+def test_on_sigterm_a_request_is_finished_and_a_long_job_is_handed_back(stack, tmp_path):
+    stack.up("redis", "web")
+    example, lead = Example(stack.goldgate, tmp_path), signed_in_lead(stack.goldgate, stack.url)
+    lead.upload_tickets(example.tickets_file(3))
+    web = stack.running["web"]
+
+    with psycopg.connect(stack.postgres.url("goldgate")) as blocker, ThreadPoolExecutor() as pool:
+        blocker.execute("LOCK labeling_ticket")
+        stack.up("worker")
+        worker, page = stack.running["worker"], pool.submit(lead.open, "/projects/p/tickets/")
+        wait_until(lambda: stack.query("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(2,)])
+
+        os.killpg(worker.process.pid, signal.SIGTERM)  # systemd signals every process.
+        assert (worker.process.wait(60), states(stack)) == (0, ["queued"])
+        web.process.terminate()
+        wait_until(lambda: len(web.processes()) == 2)  # The idle web process has gone.
+        blocker.rollback()
+
+        assert page.result()[1] == "/projects/p/tickets/"
+    assert web.process.wait(60) == 0

@@ -21,11 +21,11 @@ class Visitor:
         with self.opener.open(Request(self.site + path, data, headers or {}), timeout=60) as response:
             return response.read().decode(), urlsplit(response.url).path
 
-    def submit(self, path, **fields):
+    def submit(self, path, to=None, **fields):
         self.open(path)
         token = next(cookie.value for cookie in self.cookies if cookie.name.endswith("_csrf"))
         headers = {"X-CSRFToken": token, "Content-Type": MULTIPART_CONTENT}
-        return self.open(path, encode_multipart(BOUNDARY, fields), headers)
+        return self.open(to or path, encode_multipart(BOUNDARY, fields), headers)
 
     def accept(self, link, **fields):
         return self.submit(urlsplit(link).path, password=PASSWORD, again=PASSWORD, **fields)

@@ -45,3 +45,13 @@ def test_a_password_link_ends_the_wait(team):
     accounts.accept_invitation(accounts.invite(team.lead, team.a), "another long password")
 
     assert signs_in("agent-a", "another long password")
+
+
+def test_guesses_at_the_current_password_are_counted_too(team):
+    team.a.refresh_from_db()
+    client = team.client(team.a)
+    new = {"password": "another long password", "again": "another long password"}
+    for _ in range(10):
+        assert "not right" in client.post("/account/", {"current": "wrong", **new}).text
+
+    assert "Too many wrong passwords" in client.post("/account/", {"current": PASSWORD, **new}).text
