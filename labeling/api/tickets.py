@@ -7,10 +7,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from labeling.actions import ticket_import
-from labeling.actions.exposure import show_to_lead
+from labeling.actions.ticket_list import show_tickets
 from labeling.models import Column
 from labeling.queries.cards import current_card
-from labeling.queries.ticket_list import TicketFilter, TicketRow, describe_tickets, first_ids, matching
+from labeling.queries.ticket_list import TicketFilter, TicketRow, first_ids, matching
 from labeling.queries.tickets import STANDINGS
 from labeling.settling import Labels
 from workspace.access import LEADS
@@ -106,8 +106,7 @@ def list_tickets(call: Call, query: TicketQuery) -> Page[TicketReply]:
     chosen = query.model_dump(include=set(Narrowing.model_fields))
     found = matching(project, TicketFilter(**chosen, standing=query.standing or "", label=label))
     ids = first_ids(project, found.filter(key=query.id.strip()) if query.id else found, query.after, query.limit + 1)
-    with show_to_lead(call.user, project, ids[: query.limit]) as shown:
-        rows = describe_tickets(project, shown)
+    rows = show_tickets(call.user, project, ids[: query.limit])
     return Page(results=list(map(_described, rows)), next=ids[-2] if len(ids) > query.limit else None)
 
 
