@@ -24,6 +24,8 @@ from workspace.errors import Invalid
 from workspace.models import Project
 from workspace.models.lookups import one
 
+CandidateName = Annotated[Text, Field(description="The model and its version. By default the file's name.")]
+
 
 class RunChoice(Given):
     gold_set: GoldSetName
@@ -46,7 +48,7 @@ class RunChoice(Given):
 
 class NewRun(RunChoice):
     predictions: File | None = None
-    name: Annotated[Text, Field(description="The model and its version. By default the file's name.")] = ""
+    name: CandidateName = ""
     candidate: Annotated[Number | None, Field(description="The id of an earlier one, in place of a file.")] = None
 
 

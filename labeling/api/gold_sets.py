@@ -14,7 +14,7 @@ from workspace.access import LEADS, SUBMITTERS
 from workspace.api.jobs import JobReply, job_reply
 from workspace.api.operations import PROJECT, Call, operation, route
 from workspace.api.paging import Page, Paging, page
-from workspace.api.parsing import Given, Text, one_of
+from workspace.api.parsing import Given, Number, Text, one_of
 
 GoldSetName = Annotated[Text, Field(description="A gold set's name.", examples=["v1"])]
 
@@ -27,6 +27,9 @@ class NewGoldSet(Given):
     agreed_only: Annotated[bool, Field(description="Leave open disputes out. Nothing can then pass.")] = False
     keep_duplicates: Annotated[bool, Field(description="Repeated texts are real traffic: keep each.")] = False
     fresh_test: Annotated[bool, Field(description="Leave out test tickets that were exported or scored.")] = False
+    design: Annotated[
+        Number | None, Field(description="Whose sample is the test; 0 for none. By default that of the latest round.")
+    ] = None
 
 
 class GoldSetSummary(TypedDict):

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from labeling.actions import rounds
 from labeling.api.tickets import Narrowing
+from labeling.blind import shown_columns
 from labeling.queries.populations import Population
 from labeling.queries.rounds import RoundProgress, round_progress
 from workspace.access import LEADS
@@ -15,13 +16,16 @@ from workspace.api.operations import PROJECT, Call, operation, route
 from workspace.api.paging import Page, Paging, page
 from workspace.api.parsing import Number
 from workspace.errors import NotFound
-from workspace.models import Project
+from workspace.models import User
+
+Overlap = Annotated[int, Field(ge=1, le=rounds.MAX_OVERLAP, description="People who label each ticket.")]
+Seed = Annotated[int, Field(ge=0, le=rounds.MAX_SEED, description="The same seed draws the same tickets.")]
 
 
 class NewRound(Narrowing):
     size: Annotated[Number | None, Field(description="By default every ticket that needs labels.")] = None
-    overlap: Annotated[int, Field(ge=1, le=rounds.MAX_OVERLAP)] = 2
-    seed: Annotated[int, Field(ge=0, le=rounds.MAX_SEED)] | None = None
+    overlap: Overlap = 2
+    seed: Seed | None = None
     pilot: Annotated[bool, Field(description="Every agent labels every ticket, and none enters the test.")] = False
     leads_too: Annotated[bool, Field(description="In a pilot, the leads label every ticket too.")] = False
     affected_by: Annotated[
@@ -30,13 +34,19 @@ class NewRound(Narrowing):
 
 
 class RoundReply(TypedDict):
-    """`open`, `closed` and `short_of_people` count tickets."""
+    """`open`, `closed` and `short_of_people` count tickets.
+
+    Only whoever started the round is told the hidden column that it was drawn by. Other leads may label in it.
+    """
 
     number: int
     kind: str
     size: int
     overlap: int
-    design: dict[str, Any]
+    seed: int
+    population: int
+    filter: dict[str, Any]
+    design: int | None
     paused: bool
     started_at: datetime
     closed_at: datetime | None
@@ -48,14 +58,19 @@ class RoundReply(TypedDict):
     by_person: dict[str, int]
 
 
-def _described(progress: RoundProgress) -> RoundReply:
+def _described(progress: RoundProgress, user: User, shown: list[str]) -> RoundReply:
     drawn = progress.round
+    chosen = drawn.design.get("filter", {})
+    told = drawn.started_by_id == user.pk or chosen.get("column") in shown
     return {
         "number": drawn.number,
         "kind": drawn.kind,
         "size": drawn.size,
         "overlap": drawn.overlap,
-        "design": drawn.design,
+        "seed": drawn.design["seed"],
+        "population": drawn.design["population"],
+        "filter": {name: value for name, value in chosen.items() if told or name not in ("column", "value")},
+        "design": drawn.design.get("design"),
         "paused": drawn.paused,
         "started_at": drawn.started_at,
         "closed_at": drawn.closed_at,
@@ -68,12 +83,13 @@ def _described(progress: RoundProgress) -> RoundReply:
     }
 
 
-def _by_number(project: Project) -> dict[int, RoundReply]:
-    return {progress.round.number: _described(progress) for progress in round_progress(project)}
+def _by_number(call: Call) -> dict[int, RoundReply]:
+    shown = shown_columns(call.project)
+    return {each.round.number: _described(each, call.user, shown) for each in round_progress(call.project)}
 
 
-def _round(project: Project, number: int) -> RoundReply:
-    if found := _by_number(project).get(number):
+def round_reply(call: Call, number: int) -> RoundReply:
+    if found := _by_number(call).get(number):
         return found
     raise NotFound(f"There is no round {number}.")
 
@@ -81,7 +97,7 @@ def _round(project: Project, number: int) -> RoundReply:
 @operation(LEADS)
 def list_rounds(call: Call, query: Paging) -> Page[RoundReply]:
     """List the rounds, with their progress."""
-    known = _by_number(call.project)
+    known = _by_number(call)
     return page(call.project.rounds.filter(number__in=known), query, lambda each: known[each.number])
 
 
@@ -93,34 +109,34 @@ def start_round(call: Call, body: NewRound) -> RoundReply:
     draw = body.model_dump(include={"size", "overlap", "seed", "pilot"})
     agents_only = body.pilot and not body.leads_too
     new = rounds.start_round(call.user, call.project, population=population, agents_only=agents_only, **draw)
-    return _round(call.project, new.number)
+    return round_reply(call, new.number)
 
 
 @operation(LEADS)
 def read_round(call: Call, number: int) -> RoundReply:
     """Read a round's progress."""
-    return _round(call.project, number)
+    return round_reply(call, number)
 
 
 @operation(LEADS)
 def pause_round(call: Call, number: int) -> RoundReply:
     """Pause a round."""
     rounds.set_round_paused(call.user, call.project, number, paused=True)
-    return _round(call.project, number)
+    return round_reply(call, number)
 
 
 @operation(LEADS)
 def resume_round(call: Call, number: int) -> RoundReply:
     """Resume a paused round."""
     rounds.set_round_paused(call.user, call.project, number, paused=False)
-    return _round(call.project, number)
+    return round_reply(call, number)
 
 
 @operation(LEADS)
 def close_round(call: Call, number: int) -> RoundReply:
     """End a round before it has finished."""
     rounds.close_round(call.user, call.project, number)
-    return _round(call.project, number)
+    return round_reply(call, number)
 
 
 routes = [

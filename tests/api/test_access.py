@@ -118,3 +118,14 @@ def test_a_lead_sees_hidden_columns_once_a_ticket_is_settled_and_then_cannot_lab
     assert [row["id"] for row in lead.get("tickets/", column="guess", value="outage")["results"]] == ["1"]
     team.start_round()
     assert [lease.ticket.text for lease in team.leases(team.lead)] == ["Ticket 2"]
+
+
+def test_a_lead_who_may_label_in_a_round_is_not_told_the_hidden_column_that_drew_it(team):
+    team.import_tickets([{"id": 1, "text": "Ticket 1", "guess": "outage"}])
+    started = Api(team.lead).post("rounds/", {"column": "guess", "value": "outage", "words": "ticket"})
+
+    other = Api(team.add("other", "lead")).get("rounds/")
+
+    assert started["filter"]["value"] == "outage"
+    assert other["results"][0]["filter"]["words"] == "ticket"
+    assert "outage" not in str(other)

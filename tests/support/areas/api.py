@@ -1,5 +1,6 @@
 import io
 
+from tests.support.areas import ruler
 from tests.support.audiences import ANYONE, LABELERS, LEAD, MEMBERS, READERS, SIGNED_IN, SUBMITTERS
 from workspace.errors import Invalid
 from workspace.jobs.files import store_file
@@ -12,7 +13,7 @@ ROUTES = {
     LABELERS: "api_assignments api_judgment api_skip api_own_work api_acknowledgement",
     READERS: """
         api_plans api_plan api_runs api_run api_scorecard api_slices api_provenance
-        api_records api_record api_record_markdown
+        api_records api_record api_record_markdown api_history
     """,
     SUBMITTERS: """
         api_jobs api_job api_cancel_job api_gold_sets api_gold_set api_export api_download
@@ -23,6 +24,7 @@ ROUTES = {
         api_rounds api_round api_pause_round api_resume_round api_close_round api_agreement
         api_disputes api_decision api_another api_import_problems api_scored_tickets api_sign_record
         api_silver api_export_table api_import_gold_set api_erasure_preview api_erasures api_erasure
+        api_rescore api_start_challenge api_challenge api_finish_challenge
     """,
 }
 _ANSWER = {"answers": {"queue": ["billing", "outage"]}}
@@ -35,9 +37,11 @@ BODIES = {
 
 
 def values(world, user):
+    challenge = ruler.values(world, user)["challenge.number"]
     problems = store_file("problems.csv", io.BytesIO(b"row,id,problem"))
     refused = {"kind": "import_tickets", "state": "failed", "params": {}, "result": Invalid("Bad rows.").as_json()}
     return {
+        **dict.fromkeys(["api_challenge.number", "api_finish_challenge.number"], challenge),
         "api_gold_set.name": "v1",
         "api_member.username": "agent-b",
         "api_password_link.username": "agent-b",
