@@ -15,6 +15,7 @@ from unittest import mock
 import numpy as np
 from scipy.stats import binom, lognorm
 
+from benchmarks.drawn_cases import DRAWN_CASES
 from evaluation.plan import Plan
 from evaluation.scoring.inputs import Answers, Split
 from evaluation.scoring.metrics import METRICS
@@ -221,24 +222,31 @@ def replay(case, population, size, replays, rng):
     return passes / replays
 
 
+def rates(case, size, replays, rng):
+    """By population, by the truth outside or inside the target, and by ours or the bootstrap's."""
+    if isinstance(case, Case):
+        return np.array([replay(case, each, size, replays, rng) for each in case.populations(size)])
+    return np.array([case.replay(size, rare, replays, TAIL, rng) for rare in (0, RARE_ERRORS)])[..., None] * [1, np.nan]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--replays", type=int, default=2000)
     parser.add_argument("--only", default="", help="run the cases with this in their name")
     options = parser.parse_args()
-    covered = {case.criterion["metric"] for case in CASES}
+    covered = {case.criterion["metric"] for case in (*CASES, *DRAWN_CASES)}
     if missing := [name for name, metric in METRICS.items() if metric.unit != "count" and name not in covered]:
         sys.exit(f"These metrics have an interval and no case: {', '.join(missing)}")
     print("| Criterion | Tickets | False PASS | Bootstrap's | Power | Bootstrap's |")
     print("|---|--:|--:|--:|--:|--:|")
     exceeded = []
-    for number, case in enumerate(CASES):
+    for number, case in enumerate((*CASES, *DRAWN_CASES)):
         for size in case.sizes if options.only.lower() in case.name.lower() else ():
             replays, rng = int(options.replays * case.replay_share), np.random.default_rng([number, size])
-            results = np.array([replay(case, each, size, replays, rng) for each in case.populations(size)])
+            results = rates(case, size, replays, rng)
             worst, power = results[:, 0].max(axis=0), results[0, 1]
             cells = [case.name, f"{size:,}", *(f"{x:.1%}" for x in worst), *(f"{x:.0%}" for x in power)]
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print(f"| {' | '.join(cells)} |".replace("nan%", ""), flush=True)
             # Wilson's interval is known to exceed the limit, and is here to show by how much.
             if "proportions" not in case.plan and worst[0] > binom.isf(0.001, replays, TAIL) / replays:
                 exceeded.append(f"{case.name} at {size:,}")
