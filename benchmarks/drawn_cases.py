@@ -115,12 +115,21 @@ def blocks(pool):
 
 
 def flap_rate(pool, merge=0):
-    kept = ([answer for answer, minutes in thread if minutes >= merge] for thread in blocks(pool))
-    return sum(max(len(list(groupby(each))) - 1, 0) for each in kept) / pool["own"].size
+    return sum(len(merged(thread, merge)) - 1 for thread in blocks(pool)) / pool["own"].size
 
 
-def lasting(pool, minutes):
-    return np.mean([length >= minutes for thread in blocks(pool) for _, length in thread])
+def lasting(pool, minutes, merge=0):
+    return np.mean([length >= minutes for thread in blocks(pool) for length in merged(thread, merge)])
+
+
+def merged(thread, shortest):
+    lengths, current = [0], None
+    for answer, minutes in thread:
+        if minutes >= shortest:
+            lengths += [0] * (current not in (None, answer))
+            current = answer
+        lengths[-1] += minutes
+    return lengths
 
 
 @dataclass(frozen=True)
@@ -203,10 +212,23 @@ DRAWN_CASES = (
     DrawnCase("Brier gain", {"metric": "brier_gain"}, gain, partial(confidences, own_bias=0.15), 0.05),
     DrawnCase("Flap rate", {"metric": "flap_rate"}, flap_rate, threads, -0.05, IN_ORDER),
     DrawnCase(
-        "Flap rate, merged", {"metric": "flap_rate", "merge": "2m"}, partial(flap_rate, merge=2), threads, -0.05, IN_ORDER
+        "Flap rate, merged",
+        {"metric": "flap_rate", "merge": "2m"},
+        partial(flap_rate, merge=2),
+        threads,
+        -0.05,
+        IN_ORDER,
     ),
     DrawnCase(
         "Long blocks", {"metric": "long_blocks", "duration": "5m"}, partial(lasting, minutes=5), threads, 0.15, IN_ORDER
+    ),
+    DrawnCase(
+        "Long blocks, merged",
+        {"metric": "long_blocks", "duration": "5m", "merge": "2m"},
+        partial(lasting, minutes=5, merge=2),
+        threads,
+        0.15,
+        IN_ORDER,
     ),
     DrawnCase(
         "Short blocks",

@@ -33,7 +33,7 @@ def score(
 
     Raises `Invalid`, with the cause, where `goldgate score` would refuse.
     """
-    read = Plan.from_data(dict(plan)) if isinstance(plan, Mapping) else Plan.read(*_file(plan, "plan"))
+    read = Plan.from_data(dict(plan)) if isinstance(plan, Mapping) else Plan.read_file(Path(plan))
     given = {AGAINST: against, TRAINING: training, RECENT: recent}
     files = {kind: _file(rows, kind) for kind, rows in given.items() if rows is not None}
     return score_export(read_folder(Path(export)), read, split, _file(predictions, "predictions"), files)

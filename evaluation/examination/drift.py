@@ -18,7 +18,7 @@ from evaluation.scoring.inputs import Answers
 from evaluation.scoring.outcomes import Ints
 from evaluation.scoring.wording import as_clause
 from labeling.card import Card, spelling
-from labeling.files.columns import ColumnChoice
+from labeling.files.columns import ColumnChoice, name_exported_slices
 from labeling.files.questions import question_cells
 from labeling.stats.dirichlet import Floats
 from workspace.errors import Invalid
@@ -44,6 +44,7 @@ def read_recent(data: bytes, filename: str, gold: Gold) -> Recent:
     card, names = gold.card, list(next(iter(gold.splits.values())).split.columns)
     table = read_table(data, filename, [*ColumnChoice().headers(), *names, *expected_headers(card)])
     table.refuse_bad_rows()
+    name_exported_slices(table)
     answers = None
     if _has_predictions(table, card):
         first_rows = {key: row for row, key in reversed(list(enumerate(table.ids())))}

@@ -8,9 +8,8 @@ from typing import Any
 from evaluation.examination.gold import Gold, GoldSplit, whole_text
 from evaluation.scoring.slices import SEEN, TRAINING, TRAINING_TEXT, UNSEEN
 from labeling.card import spelling
-from labeling.files.columns import ColumnChoice, resolve
+from labeling.files.columns import ColumnChoice, name_exported_slices, resolve
 from labeling.texts import fingerprint
-from workspace.errors import Invalid
 from workspace.tables.read import read_table
 from workspace.tables.table import Table
 
@@ -55,6 +54,7 @@ def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
     names = list(next(iter(gold.splits.values())).split.columns)
     table = read_table(data, filename, [*ColumnChoice().headers(), *names])
     table.refuse_bad_rows()
+    name_exported_slices(table)
     texts, seen = table_texts(table), {}
     for name in names:
         if header := table.find([name]):
@@ -71,9 +71,8 @@ def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
 
 
 def table_texts(table: Table) -> list[str] | None:
-    try:
-        found = resolve(ColumnChoice(), table)
-    except Invalid:
+    found = resolve(ColumnChoice(), table)
+    if not found.subject and not found.text:
         return None
     subjects, texts = (table.columns[name] if name else [""] * len(table.rows) for name in (found.subject, found.text))
     return list(map(whole_text, subjects, texts))

@@ -71,7 +71,10 @@ def flaps(outcomes: Outcomes, quantity: Quantity) -> Terms:
 
 def long_blocks(outcomes: Outcomes, quantity: Quantity) -> Terms:
     blocks = _Blocks.of(outcomes, quantity.merge)
-    return Terms(blocks.count(blocks.durations >= quantity.duration), blocks.count(), size=blocks.group_size.max())
+    most = blocks.group_size
+    if quantity.merge:  # No more merged blocks than this fit into a group's time.
+        most = np.clip(np.bincount(blocks.group, blocks.durations) // quantity.merge, 1, most).astype(np.int64)
+    return Terms(blocks.count(blocks.durations >= quantity.duration), blocks.count(), size=most.max())
 
 
 def short_blocks(outcomes: Outcomes, quantity: Quantity) -> Terms:

@@ -71,7 +71,7 @@ def evaluate(
     gold = find_gold_set(project, name)
     stated = provenance and read_provenance(provenance.read_bytes(), provenance.name)
     earlier: dict[str, Any] = {"against": find_candidate(project, against_candidate)} if against_candidate else {}
-    plan = lock_plan(OPERATOR, project, Plan.read(plan_file.read_bytes(), plan_file.name), gold.card.card)
+    plan = lock_plan(OPERATOR, project, Plan.read_file(plan_file), gold.card.card)
     with ExitStack() as stack:
 
         def upload(path: Path) -> tuple[str, IO[bytes]]:

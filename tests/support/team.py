@@ -6,6 +6,7 @@ import io
 from django.test import Client
 from django.urls import reverse
 
+from evaluation.actions.attachments import Attachments
 from evaluation.actions.decisions import sign_record
 from evaluation.actions.plans import lock_plan
 from evaluation.actions.runs import request_run
@@ -122,9 +123,10 @@ class Team:
         wait_for(request_freeze(self.lead, self.project, name, FreezeOptions(**options)))
         return self.project.gold_sets.get(name=name)
 
-    def evaluate(self, gold, plan, rows, split="test"):
+    def evaluate(self, gold, plan, rows, split="test", **attached):
         version = lock_plan(self.lead, self.project, Plan.from_data(plan), gold.card.card)
-        result = wait_for(request_run(self.lead, gold, version, split, table(rows)))
+        files = Attachments(**{kind: table(each, f"{kind}.csv") for kind, each in attached.items()})
+        result = wait_for(request_run(self.lead, gold, version, split, table(rows), attached=files))
         return self.project.runs.get(number=result["run"])
 
     def sign(self, run, ships=True, reason=""):

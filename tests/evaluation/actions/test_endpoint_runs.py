@@ -270,3 +270,29 @@ def test_asking_twice_for_one_run_gives_one_job(team, gold, serve):
     assert ask_for_run(team, gold, endpoint) == ask_for_run(team, gold, endpoint)
     with pytest.raises(Conflict, match="Somebody else"):
         ask_for_run(team, gold, endpoint, user=team.add("eve", "engineer"))
+
+
+@pytest.mark.parametrize(("status", "verdict"), [(500, "FAIL"), (422, "PASS")])
+def test_a_crash_on_a_ticket_without_a_subject_is_a_blocker_and_a_refusal_is_not(team, serve, status, verdict):
+    server = serve(lambda request: BILLING if "subject" in request.body else request.reply(status))
+    gold = frozen(team, ["billing"] * 19 + ["outage"])
+    result = wait_for(ask_for_run(team, gold, register(team, server)))
+    scorecard = team.project.runs.get().scorecard
+    assert (scorecard["criteria"][0]["verdict"], scorecard["verdict"]) == ("PASS", verdict)
+    assert f"the endpoint answered HTTP {status}." in str([scorecard["blockers"], result["notes"]])
+
+
+@pytest.mark.parametrize(
+    ("odd", "message"),
+    [
+        ({"billing": 0.5, "outage": 0.1, "security": 0.1}, "do not sum to 1"),
+        ({"billing": 0.5, "refunds": 0.5}, "over the card's labels"),
+        ({"billing": 0.5, "outage": 0.5}, "other labels in one call than in the next"),
+    ],
+)
+def test_one_reply_with_bad_probabilities_refuses_the_run(team, serve, odd, message):
+    usual = {"billing": 0.8, "outage": 0.1, "security": 0.1}
+    server = serve(lambda request: {"probabilities": odd if request.text == "Ticket 2" else usual})
+    with pytest.raises(Invalid, match=message):
+        wait_for(ask_for_run(team, frozen(team, ["billing"] * 3), register(team, server)))
+    assert not team.project.runs.exists()

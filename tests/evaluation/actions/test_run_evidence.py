@@ -1,0 +1,219 @@
+"""Incumbents, training files and recent tickets, through the run job and the pages."""
+
+import math
+import re
+from html import unescape
+
+import pytest
+
+from evaluation.queries.disclosure import disclosed
+from tests.support.scored import floor, frozen, predicted, read, table_rows, words
+from workspace.errors import Invalid
+from workspace.models import Role
+
+LABELS = ["billing", "outage"] * 50
+ROWS = predicted(LABELS, confidence=0.9)
+NO_WORSE = {"criteria": [{"metric": "accuracy", "change": True, "at_least": -0.1}]}
+
+
+def wrong_on(*numbers):
+    return [row | {"label": "security"} if row["id"] in numbers else row for row in ROWS]
+
+
+@pytest.fixture
+def gold(team):
+    return frozen(team, LABELS, channels=["mail"] * 80 + ["chat"] * 20)
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [(NO_WORSE, "--against"), (floor(0.5, check_leakage=True), "--training"), (floor(0.5, drift="yes"), "--recent")],
+)
+def test_a_run_without_what_the_plan_asks_for_is_refused(team, gold, plan, message):
+    with pytest.raises(Invalid, match=message):
+        team.evaluate(gold, plan, ROWS)
+
+
+def test_an_incumbent_with_a_missing_prediction_refuses_the_run_under_its_own_name(team, gold):
+    with pytest.raises(Invalid, match=r"The incumbent cannot be compared.*no prediction for 1 ticket"):
+        team.evaluate(gold, NO_WORSE, ROWS, against=ROWS[1:])
+
+
+def test_fixed_and_broken_counts_open_their_tickets_with_both_answers(team, gold):
+    team.evaluate(gold, NO_WORSE, wrong_on(1, 2, 3), against=wrong_on(3, 4))
+    html, client = read(team, team.lead, "scorecard", 1), team.client(team.lead)
+
+    assert table_rows(html, "data-change")["accuracy"].startswith("Accuracy 98.0% 97.0% −1.0 points")
+    opened = {
+        name: (count, re.findall(r"Ticket (\d+)", client.get(unescape(address)).text))
+        for name, address, count in re.findall(r'data-figure="(fixed|broken)".*?href="([^"]+)">(\d+)', html)
+    }
+    assert opened == {"fixed": ("1", ["4"]), "broken": ("2", ["1", "2"])}
+
+
+def test_the_threshold_applies_to_an_incumbent_that_states_a_confidence(team, gold):
+    def incumbents_coverage(rows):
+        scorecard = team.evaluate(gold, NO_WORSE | {"threshold": 0.5}, ROWS, against=rows).scorecard
+        return {row["metric"]: row["incumbent"] for row in scorecard["questions"][0]["comparison"]["metrics"]}[
+            "coverage"
+        ]
+
+    assert [incumbents_coverage(predicted(LABELS, **stated)) for stated in ({"confidence": 0.4}, {})] == [0, 1]
+
+
+def test_only_an_incumbent_that_the_test_has_not_seen_uses_an_attempt(team, gold):
+    def level(rows, against):
+        run = team.evaluate(gold, NO_WORSE, rows, against=against)
+        return run.attempt, round(1 - run.scorecard["confidence_level"], 4)
+
+    assert level(ROWS, wrong_on(1)) == (1, 0.05)
+    assert level(wrong_on(2), ROWS) == (2, 0.025)
+    assert level(ROWS, wrong_on(1)) == (1, 0.05)
+    assert level(ROWS, wrong_on(3)) == (1, 0.0167)
+    assert level(wrong_on(4), wrong_on(3)) == (4, 0.0125)
+
+
+def test_an_engineer_learns_no_label_from_an_incumbent_that_differs_on_one_ticket(team, gold):
+    shown = disclosed(team.evaluate(gold, NO_WORSE, ROWS, against=wrong_on(7)), Role.ENGINEER)
+    found = shown["questions"][0]["comparison"]
+    assert (found["fixed"], found["broken"], found["metrics"], shown["criteria"][0]["value"]) == (None, None, [], None)
+    assert "too few test tickets" in read(team, team.add("engineer", "engineer"), "scorecard", 1)
+
+
+def test_an_engineer_gets_calibration_to_three_decimals(team, gold):
+    rows = [row | {"confidence": 0.5 + 2 ** -row["id"]} for row in ROWS]
+    run = team.evaluate(gold, {"criteria": [{"metric": "brier", "at_most": 0.5}]}, rows)
+    shown = disclosed(run, Role.ENGINEER)
+    assert shown["criteria"][0]["value"] == shown["questions"][0]["calibration"]["before"]["brier"] == 0.243
+    assert run.scorecard["criteria"][0]["value"] == pytest.approx(0.25 - (1 - 1 / 3) / 100)
+
+
+def test_a_pass_that_rests_on_leaked_tickets_is_withheld_even_when_the_file_is_then_left_out(team):
+    texts = [f"Ticket {n}: " + " ".join(f"{n * k**3 % 9973:x}" for k in range(20, 40)) for n in range(1, 101)]
+    team.import_tickets([{"id": n, "text": text} for n, text in enumerate(texts, 1)])
+    team.settle(dict(enumerate(LABELS, 1)))
+    gold, rows = team.freeze(dev_share=0), wrong_on(*range(91, 101))
+    training = [{"text": text.upper()} for text in texts[:50]] + [{"text": f"{text} thx"} for text in texts[50:70]]
+
+    run = team.evaluate(gold, floor(0.7), rows, training=training)
+
+    assert (run.scorecard["training"]["identical"], run.scorecard["training"]["near"]) == (50, 20)
+    assert [each["criteria"][0]["value"] for each in (run.scorecard, run.scorecard["leakage"])] == [0.9, 20 / 30]
+    assert run.verdict == "INCONCLUSIVE"
+    assert "only with the help of 70 tickets" in run.scorecard["reason"]
+    assert team.evaluate(gold, floor(0.7), rows) == run
+    assert "<h1>70 test tickets" in read(team, team.lead, "scorecard_tickets", 1, slice="training.text=seen")
+    assert texts[0] not in str(run.training)
+
+
+def test_a_training_file_without_texts_does_not_pass_for_a_check_of_leakage(team, gold):
+    with pytest.raises(Invalid) as refusal:
+        team.evaluate(gold, floor(0.5, check_leakage=True), ROWS, training=[{"channel": "mail", "body text": "x"}])
+    assert "the column “text” in the training file" in refusal.value.problems[0].message
+
+
+def test_seen_and_unseen_groups_have_their_own_floors(team):
+    gold = frozen(team, LABELS, channels=["007"] * 60 + ["new"] * 30 + [""] * 10)
+    criteria = [
+        {"metric": "accuracy", "slice": f"training.channel={each}", "at_least": 0.8} for each in ("seen", "unseen")
+    ]
+    run = team.evaluate(gold, {"criteria": criteria}, wrong_on(*range(61, 81)), training=[{"Channel": "7.0"}])
+    found = [(each["numerator"], each["denominator"], each["verdict"]) for each in run.scorecard["criteria"]]
+    assert found == [(60, 60, "PASS"), (10, 30, "FAIL")]
+
+
+def test_groups_are_listed_with_what_they_have_for_leads_alone(team):
+    rows = [
+        {"id": n, "text": f"Ticket {n}", "user": "many" if n <= 6 else "few", "created": f"2025-03-0{n % 3 + 1}"}
+        for n in range(1, 9)
+    ]
+    team.import_tickets(rows, slices=("user",))
+    team.settle(dict(enumerate(labels := ["billing", "outage", "security"] * 2 + ["billing"] * 2, 1)))
+    run = team.evaluate(team.freeze(dev_share=0), floor(0.1, groups={"column": "user", "labels": 2}), predicted(labels))
+    assert "many 6 3 3 Yes few 2 2 1 No" in words(read(team, team.lead, "scorecard", 1).replace("</t", " </t"))
+    assert disclosed(run, Role.ENGINEER)["groups"] is None
+
+
+def recent(labels, channels):
+    rows = enumerate(zip(labels, channels, strict=True), 1)
+    return [
+        {"id": f"r{n}", "text": f"Ticket {n}", "channel": c, "label": label, "confidence": 0.9}
+        for n, (label, c) in rows
+    ]
+
+
+def test_drift_is_measured_as_its_formulas_say_and_binds_only_a_plan_that_limits_it(team, gold):
+    moved = recent(["billing"] * 60 + ["outage"] * 20 + [""] * 20, ["mail"] * 50 + ["Chat"] * 50)
+
+    shown, bound = (team.evaluate(gold, floor(0.5, **plan), ROWS, recent=moved) for plan in ({}, {"drift": {}}))
+
+    assert {each["title"]: (each["value"], each["alert"]) for each in bound.scorecard["drift"]["checks"]} == {
+        "The column channel": (pytest.approx(0.3 * math.log(0.8 / 0.5) + 0.3 * math.log(0.5 / 0.2)), True),
+        "Text length": (0, False),
+        "Confidence": (0, False),
+        "The label mix": (0.25, True),
+        "Abstention": (0.2, True),
+    }
+    assert (shown.verdict, bound.verdict, bound.attempt) == ("PASS", "INCONCLUSIVE", 1)
+    assert "channel=mail 80.0% 50.0% PSI 0.416 0.2 Alert" in words(
+        read(team, team.lead, "scorecard", 2).replace("</t", " </t")
+    )
+    steady = recent(LABELS, ["mail"] * 80 + ["chat"] * 20)
+    assert team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=steady).verdict == "PASS"
+    assert (
+        "limit on the PSI went up"
+        in team.evaluate(gold, floor(0.5, drift={"psi": 9}), ROWS, recent=moved).scorecard["reason"]
+    )
+
+
+def test_a_constant_that_moves_is_drift(team, gold):
+    rows = [row | {"confidence": 0.5} for row in predicted(LABELS)]
+    checks = team.evaluate(gold, floor(0.5), ROWS, recent=rows).scorecard["drift"]["checks"]
+    assert [each["title"] for each in checks if each["alert"]] == ["Confidence"]
+
+
+def test_a_handful_of_recent_tickets_cannot_clear_a_gold_set(team, gold):
+    with pytest.raises(Invalid, match="at least 50"):
+        team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=ROWS[:49])
+
+
+def test_threads_that_reach_outside_the_split_rule_out_a_pass(team):
+    rows = [
+        {"id": n, "text": f"Ticket {n}", "thread": n // 2, "created": f"2025-03-01T10:0{n % 2}"} for n in range(1, 102)
+    ]
+    team.import_tickets(rows, slices=("thread",))
+    team.settle(dict(enumerate(LABELS, 1)))
+    plan = {"criteria": [{"metric": "flap_rate", "at_most": 0.9}], "stability": {"group": "thread"}}
+    run = team.evaluate(team.freeze(dev_share=0), plan, ROWS)
+    assert (run.scorecard["criteria"][0]["numerator"], run.verdict) == (49, "INCONCLUSIVE")
+    assert "parts of 1 group" in run.scorecard["reason"]
+
+
+def test_stability_needs_every_tickets_date(team, gold):
+    plan = {"criteria": [{"metric": "flap_rate", "at_most": 0.9}], "stability": {"group": "channel"}}
+    with pytest.raises(Invalid, match=r"date\. It is missing for 100 tickets"):
+        team.evaluate(gold, plan, ROWS)
+
+
+def test_gold_of_one_label_cannot_pass(team):
+    run = team.evaluate(frozen(team, ["billing"] * 50), floor(0.5), predicted(["billing"] * 50))
+    assert (run.scorecard["criteria"][0]["verdict"], run.verdict) == ("PASS", "INCONCLUSIVE")
+
+
+def test_sanity_findings_are_shown_and_change_no_verdict(team, gold):
+    assert team.evaluate(gold, floor(0.3), predicted(["billing"] * 100)).verdict == "PASS"
+    shown = words(read(team, team.lead, "scorecard", 1))
+    assert "The candidate did the same with every ticket." in shown
+    assert "nothing is known about them: Security." in shown
+    assert "Always answering Billing has an accuracy of 50.0%, which the candidate does not beat." in shown
+    team.evaluate(gold, floor(0.3), ROWS)
+    shown = words(read(team, team.lead, "scorecard", 2))
+    assert "Never predicted: Security." in shown
+    assert "most common label: +50.0 points" in shown
+
+
+def test_a_plain_plan_gets_no_further_section(team, gold):
+    team.evaluate(gold, floor(0.5), ROWS)
+    assert re.findall("<h2>([^<]*)", read(team, team.lead, "scorecard", 1)) == [
+        *("Criteria", "Baselines", "Slices", "Metrics", "Labels", "Confusion matrix", "Record")
+    ]
