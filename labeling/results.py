@@ -1,7 +1,6 @@
 """Closing items and storing what came of them. Callers hold the project's write lock."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import orjson
 from django.utils import timezone
@@ -17,31 +16,24 @@ _CHANGING = ("status", "labels", "several", "decided_as", "item_id", "decision_i
 
 
 def store_results(project: Project, results: Iterable[NewResult]) -> None:
-    for batch in sql.batches(results, 1000):
-        values: list[object] = []
-        for ticket, (status, labels, several, decided_as), item, decision in batch:
-            values += ticket, project.pk, status.value, canonical(labels), canonical(several)
-            values += decided_as, item, decision
-        rows = sql.marks(len(batch), f"({sql.marks(2 + len(_CHANGING))})")
-        sql.run(
-            f"""INSERT INTO labeling_result (ticket_id, project_id, {", ".join(_CHANGING)}) VALUES {rows}
-                ON CONFLICT (ticket_id) DO UPDATE SET version = labeling_result.version + 1,
-                {", ".join(f"{column} = excluded.{column}" for column in _CHANGING)}""",
-            *values,
-        )
+    rows = (
+        (ticket, project.pk, status.value, canonical(labels), canonical(several), decided_as, item, decision)
+        for ticket, (status, labels, several, decided_as), item, decision in results
+    )
+    changes = ", ".join(f"{column} = excluded.{column}" for column in _CHANGING)
+    replacing = f"(ticket_id) DO UPDATE SET version = labeling_result.version + 1, {changes}"
+    sql.upsert_rows("labeling_result", ("ticket_id", "project_id", *_CHANGING), rows, replacing)
 
 
 def keep_silver(project: Project, version: CardVersion, source: Status, rows: Iterable[tuple[int, Labels]]) -> None:
     """Keeps these tickets' final labels, if rules or a model made them, to be measured against people's later."""
     if source in MACHINE_MADE:
-        kept = ((ticket, version.pk, source.value, *pair) for ticket, labels in rows for pair in labels.items())
-        for batch in sql.batches(kept, 1000):
-            sql.run(
-                f"""INSERT INTO labeling_silverlabel (ticket_id, card_id, source, question, label)
-                    VALUES {sql.marks(len(batch), f"({sql.marks(5)})")} ON CONFLICT (ticket_id, source, question)
-                    DO UPDATE SET card_id = excluded.card_id, label = excluded.label""",
-                *chain.from_iterable(batch),
-            )
+        sql.upsert_rows(
+            "labeling_silverlabel",
+            ("ticket_id", "card_id", "source", "question", "label"),
+            ((ticket, version.pk, source.value, *pair) for ticket, labels in rows for pair in labels.items()),
+            "(ticket_id, source, question) DO UPDATE SET card_id = excluded.card_id, label = excluded.label",
+        )
 
 
 def close_items(project: Project, current: CardVersion, items: Iterable[tuple[int, int]]) -> None:

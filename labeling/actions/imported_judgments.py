@@ -73,7 +73,7 @@ class ImportedJudgments:
         fresh = [ticket for ticket in self._given if ticket not in self._stored]
         claim.stage(Item, _ITEM, ((project.pk, home.pk, ticket, 0, 0, False) for ticket in fresh), len(fresh))
         self._items = dict(sql.raw_rows(home.items.values_list("ticket", "pk")))
-        claim.stage(Judgment, _JUDGMENT, self._judgments(fresh), len(added))
+        claim.stage(Judgment, _JUDGMENT, self._judgments(fresh), len(added), stream=True)
         card = self._version.card
         self._results = [
             NewResult(ticket, settle(card, list((self._stored.get(ticket, {}) | votes).values())), self._items[ticket])

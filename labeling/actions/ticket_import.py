@@ -43,9 +43,9 @@ def import_tickets(claim: Claim) -> None:
     _check_slices(file.found.slices)
     claim.report("Comparing with stored tickets", 25)
     new, present, additions = _compare(claim, file)
-    with claim.step():
+    with claim.step():  # A worker that has lost the job must not delete what the next one stages.
         discard_staged_tickets(project)
-    claim.stage(Ticket, _COLUMNS, (_stored(claim, row) for row in new), len(new))
+    claim.stage(Ticket, _COLUMNS, (_stored(claim, row) for row in new), len(new), stream=True)
     with claim.finishing(LEADS):
         for pk, columns in additions:
             sql.run("UPDATE labeling_ticket SET columns = %s WHERE id = %s", canonical(columns), pk)
