@@ -14,6 +14,7 @@ from labeling.web.fields import PAIR, column_choices, day_field, label_choices, 
 from workspace.models import Project
 from workspace.web.forms import Form
 
+_TYPED = ("words", "standing", "label", "column", "value", "first_day", "last_day")
 _CARRIED = (*PAIR, "version", "round", "gold_set", "part")
 
 
@@ -58,6 +59,9 @@ class FilterForm(Form):
             scope=self.scope,
             frozen=part_of(self.gold, given.get("part", "")) if self.gold else None,
         )
+
+    def typed(self) -> list[forms.BoundField]:
+        return [self[name] for name in _TYPED]
 
     def carried(self) -> list[tuple[str, str]]:
         return [(name, self.data[name]) for name in _CARRIED if name in self.data]

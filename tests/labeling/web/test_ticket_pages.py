@@ -92,3 +92,13 @@ def test_pages_of_the_list_cover_every_ticket_once(team, monkeypatch, nearest):
         after = context["next"]
 
     assert keys == [str(n) for n in range(1, 102)]
+
+
+def test_the_filters_keep_what_was_chosen_and_a_bad_one_is_named_and_left_out(mixed):
+    page = mixed.client(mixed.lead).get(
+        mixed.url("tickets"), {"words": '"><b>', "standing": "settled", "last_day": "x"}
+    )
+
+    assert 'value="&quot;&gt;&lt;b&gt;"' in page.text
+    assert '<option value="settled" selected>' in page.text
+    assert "Enter a valid date." in page.text
