@@ -1,29 +1,45 @@
 """Recording who was shown more of a ticket than a labeler sees. They are never offered it to label."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from labeling.actions.leases import held_in
-from labeling.models import Assignment, Item, Judgment, Round, Ticket
+from labeling.models import Judgment, Round, Ticket
 from labeling.queries.tickets import BEING_LABELED
 from workspace import sql
 from workspace.access import LEADS, Actor, writing
 from workspace.models import Project, User
 
+# Knowing about one ticket is knowing about every ticket with its text.
+_RECORD = """INSERT INTO labeling_exposure (ticket_id, user_id) SELECT id, %s FROM labeling_ticket WHERE project_id = %s
+    AND fingerprint IN (SELECT fingerprint FROM labeling_ticket WHERE id IN ({})) ON CONFLICT DO NOTHING"""
+_SEEN = """UPDATE labeling_item SET seen_at = %s WHERE NOT open AND closed_at IS NOT NULL AND ticket_id IN ({})
+    AND (seen_at IS NULL OR EXISTS (
+        SELECT 1 FROM labeling_judgment j WHERE j.item_id = labeling_item.id AND j.at > labeling_item.seen_at))"""
+_LET_GO = """UPDATE labeling_assignment SET state = 'skipped', expires_at = %s
+    WHERE project_id = %s AND user_id = %s AND expires_at IS NOT NULL AND state = 'leased' AND EXISTS (
+        SELECT 1 FROM labeling_item i JOIN labeling_exposure e ON e.ticket_id = i.ticket_id
+        WHERE i.id = labeling_assignment.item_id AND e.user_id = labeling_assignment.user_id)"""
+
 
 def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket]) -> None:
-    """Call it inside `writing`."""
+    """Call it inside `writing`. It is plain SQL because building it took a quarter of the ticket list's time."""
     if isinstance(actor, User):
-        _record(actor.pk, project, tickets.values("fingerprint"))
-        closed = Item.objects.filter(ticket__in=tickets.values("pk"), open=False, closed_at__isnull=False)
-        news = Q(seen_at=None) | Q(Exists(Judgment.objects.filter(item=OuterRef("pk"), at__gt=OuterRef("seen_at"))))
-        closed.filter(news).update(seen_at=timezone.now())
-        seen = held_in(project).filter(user=actor, item__ticket__exposures__user=actor)
-        seen.update(state=Assignment.State.SKIPPED, expires_at=timezone.now())
+        shown, now = tickets.values("pk"), timezone.now()
+        _run_on(shown, _RECORD, actor.pk, project.pk)
+        _run_on(shown, _SEEN, sql.moment(now))
+        sql.run(_LET_GO, now, project.pk, actor.pk)
+
+
+def _run_on(ids: QuerySet[Any, Any], statement: str, *first: Any) -> None:
+    with suppress(EmptyResultSet), connection.cursor() as cursor:
+        query, params = ids.query.sql_with_params()
+        cursor.execute(statement.format(query), [*first, *params])
 
 
 def expose_earlier_labelers(project: Project, new: Round) -> None:
@@ -46,14 +62,7 @@ def expose_earlier_labelers(project: Project, new: Round) -> None:
     for rater in imported.values_list("rater", flat=True).distinct():
         if user := members.get(rater.casefold()):
             rated = imported.filter(rater=rater, item__ticket__fingerprint__in=texts)
-            _record(user, project, rated.values("item__ticket__fingerprint"))
-
-
-def _record(user: int, project: Project, fingerprints: QuerySet[Any, Any]) -> None:
-    """Knowing about one ticket is knowing about every ticket with its text."""
-    alike = Ticket.with_staged.filter(project=project, fingerprint__in=fingerprints)
-    insert = "INSERT INTO labeling_exposure (ticket_id, user_id) {} ON CONFLICT DO NOTHING"
-    sql.raw_rows(alike.values_list("pk", Value(user)), within=insert)
+            _run_on(rated.values("item__ticket"), _RECORD, user, project.pk)
 
 
 @contextmanager
