@@ -2,17 +2,16 @@ import pytest
 
 from labeling.actions import erasure
 from labeling.actions.cards import publish_card
-from labeling.actions.exporting import export_to_folder
 from labeling.card import Card
-from labeling.goldset.folder import Contents
 from labeling.goldset.verify import read_folder
 from labeling.models import Judgment, Ticket
 from labeling.queries import erasure_scope
 from labeling.queries.disputes import open_disputes
 from labeling.queries.erased import erased_left_out, erasure_check
 from labeling.queries.rounds import round_progress
+from tests.support import challenges
 from tests.support.erasing import erase
-from tests.support.exports import quoting
+from tests.support.exports import exported, quoting
 from tests.support.scored import floor, frozen, predicted
 from tests.support.team import CARD, Team
 from workspace.errors import Conflict, Forbidden, Invalid, Refusal
@@ -28,8 +27,7 @@ def test_a_set_keeps_its_digest_when_a_ticket_its_slice_and_its_example_are_eras
 
     erase(team, 1, 2)
 
-    export_to_folder(team.lead, team.project.gold_sets.get(), Contents.FULL, tmp_path)
-    export = read_folder(tmp_path)
+    export = read_folder(exported(team, gold, tmp_path))
     assert (export.manifest["digest"], "digest_after_erasure" in export.manifest) == (gold.digest, False)
     assert [(row.text, row.slices["channel"], bool(row.erased)) for row in export.rows] == [
         ("", "chat", True),
@@ -69,6 +67,20 @@ def test_an_open_round_finishes_without_its_erased_tickets(team):
         team.start_round()
     facts = team.freeze(dev_share=0).facts
     assert (facts["test"], facts["left_out"]["unlabeled"], erased_left_out(team.project)) == (5, 0, 3)
+
+
+def test_a_challenge_is_completed_around_tickets_that_were_erased_in_the_middle(team, tmp_path):
+    round = challenges.challenge(team, challenges.scored(team, ["billing"] * 6, ["outage"] * 3 + ["billing"] * 3))
+    challenges.judge(team, ["outage"] * 6, team.a)
+
+    erase(team, 1, 4)
+
+    challenges.judge(team, ["outage"] * 6, team.b)
+    assert team.client(team.lead).get(team.url("challenge", round.number)).status_code == 200
+    corrected, _ = challenges.correct(team, round)
+    rows = read_folder(exported(team, corrected, tmp_path)).rows
+    assert [(row.key, row.labels["queue"]) for row in rows if row.erased] == [("1", "billing"), ("4", "billing")]
+    assert [row.labels["queue"] for row in rows if not row.erased] == ["outage"] * 4
 
 
 def test_an_erased_dispute_does_not_hold_up_a_freeze(team):
