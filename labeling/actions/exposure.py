@@ -1,7 +1,6 @@
 """Recording who was shown more of a ticket than a labeler sees. They are never offered it to label."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
@@ -10,9 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling.models import Judgment, Round, Ticket
-from labeling.queries.tickets import BEING_LABELED
 from workspace import sql
-from workspace.access import LEADS, Actor, writing
+from workspace.access import Actor
 from workspace.models import Project, User
 
 # Knowing about one ticket is knowing about every ticket with its text.
@@ -63,12 +61,3 @@ def expose_earlier_labelers(project: Project, new: Round) -> None:
         if user := members.get(rater.casefold()):
             rated = imported.filter(rater=rater, item__ticket__fingerprint__in=texts)
             _run_on(rated.values("item__ticket"), _RECORD, user, project.pk)
-
-
-@contextmanager
-def show_to_lead(lead: User, project: Project, ids: Sequence[int]) -> Iterator[QuerySet[Ticket]]:
-    """Read the tickets inside the block, where no result can appear that was not recorded as seen."""
-    with writing(lead, project, LEADS):
-        tickets = project.tickets.filter(pk__in=ids)
-        expose(lead, project, tickets.filter(~BEING_LABELED, result__isnull=False))
-        yield tickets

@@ -7,11 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from labeling.actions.cards import add_example, may_be_an_example
-from labeling.actions.exposure import show_to_lead
 from labeling.actions.ticket_import import choose_columns
-from labeling.actions.ticket_list import show_tickets
-from labeling.queries.lineage import lineage
-from labeling.queries.ticket_list import describe_tickets, first_ids, matching
+from labeling.actions.ticket_list import show_lineage, show_tickets
+from labeling.queries.ticket_list import first_ids, matching
 from labeling.web.ticket_filter import FilterForm
 from workspace.access import LEADS
 from workspace.web.forms import Form, posted
@@ -44,9 +42,8 @@ def ticket(request: ProjectRequest, number: int) -> HttpResponse:
         messages.info(request, "That ticket was erased.")
         return go(request, "erasure", erasure.number)
     found = one(request.project.tickets.all(), pk=number)
-    with show_to_lead(request.user, request.project, [number]) as shown:
-        (row,) = describe_tickets(request.project, shown)
-        context = {"row": row, "lineage": lineage(found, row), "exemplary": row.settled and may_be_an_example(found)}
+    row, lineage = show_lineage(request.user, request.project, found)
+    context = {"row": row, "lineage": lineage, "exemplary": row.settled and may_be_an_example(found)}
     return render(request, "labeling/ticket.html", context)
 
 

@@ -10,13 +10,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from labeling.actions.adjudication import Ruling, Selection, ask_for_another_judgment, decide, open_docket
-from labeling.actions.exposure import show_to_lead
 from labeling.actions.judgments import Submission, skip_assignment, submit_judgment
 from labeling.actions.leases import take_assignments
 from labeling.actions.rounds import Population, close_round, set_round_paused
+from labeling.actions.ticket_list import show_tickets
 from labeling.models import Assignment, Item, Judgment, Revision
 from labeling.queries.rounds import round_progress
-from labeling.queries.ticket_list import describe_tickets
 from labeling.queue import LEASE, PREFETCH
 from tests.support.team import Team, answers
 from workspace.actions.projects import deactivate_member
@@ -154,8 +153,7 @@ class Walk:
 
     def look(self):
         lead, ticket = self.random.choice(self.leads), self.team.ticket(self.random.randrange(TICKETS))
-        with show_to_lead(lead, self.project, [ticket.pk]) as shown:
-            (row,) = describe_tickets(self.project, shown)
+        (row,) = show_tickets(lead, self.project, [ticket.pk])
         assert row.settled or not (row.columns or row.labels)
         if row.closed:
             assert not ticket.items.filter(open=True).exists()
