@@ -80,6 +80,7 @@ def test_a_file_larger_than_memory_is_refused_unread(capped, tmp_path):
         file.truncate(2 * CAP)
 
     assert "is larger than" in capped.run("import", "tickets", "p", tmp_path / "file", status=2).stderr
+    assert "larger than 2 MB" in capped.run("project", "create", "q", "--card", tmp_path / "file", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -214,3 +214,11 @@ def test_a_real_models_file_gives_its_known_counts(public_data, name):
     correct = found.labels[question.key] == [question.label_keys.index(label) for label in gold.values()]
     answered = found.confidence[question.key] >= 0.8
     assert (correct.sum(), answered.sum(), (answered & ~correct).sum()) == (2789, 2002, 17)
+
+
+def test_a_long_file_of_probabilities_keeps_each_number_and_fault_with_its_row():
+    lines = [f"{n};{n / 1000:.3f};{1 - n / 1000:.3f};0".replace(".", ",") for n in reversed(range(600))]
+    content = "\n".join(["id;p_billing;p_outage;p_None", *lines, "x;1;lots;0", "Total;180;420;0"])
+
+    assert answers(content, ["7", "599"]).probabilities["queue"][:, 0].tolist() == [0.007, 0.599]
+    assert problems(content, "x") == ["Row 602: In “p_outage”, “lots” is not a number."]
