@@ -96,7 +96,7 @@ def read_scorecard(call: Call, number: int) -> ScorecardReply:
     return cast(ScorecardReply, disclosed(run_numbered(call.project, number), call.role))
 
 
-@operation(READERS, files=("application/octet-stream",))
+@operation(READERS, files=("text/csv", "application/octet-stream"))
 def download_slice_table(call: Call, number: int, query: TableFormat) -> FileResponse:
     """Download a scorecard's slices as a table."""
     table = download_slices(call.user, run_numbered(call.project, number), query.format)

@@ -29,7 +29,7 @@ async def judge(
     client: Client, plan: int | Path, fields: Mapping[str, Any], provenance: Path | None, seconds: int
 ) -> Judged:
     """`fields` are those of a new run, less its plan."""
-    stated = provenance and Provenance.read(provenance.read_bytes(), provenance.name)
+    stated = provenance and Provenance.read_file(provenance)
     try:
         async with asyncio.timeout(seconds):
             job = await client.upload("runs/", {**fields, "plan": await _locked(client, plan)})
@@ -51,7 +51,7 @@ async def _locked(client: Client, plan: int | Path) -> int:
     """Asking first means that a wrong address or token is found out before a large file is sent."""
     if isinstance(plan, int):
         return int((await client.get(f"plans/{plan}/"))["number"])
-    document = Plan.read(plan.read_bytes(), plan.name)
+    document = Plan.read_file(plan)
     same = (await client.get("plans/", digest=document.digest()))["results"]
     try:
         return int((same[0] if same else await client.send("POST", "plans/", document.as_data()))["number"])

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from labeling.actions.silver import open_silver_report
 from labeling.queries.agreement import agreement_report
 from labeling.queries.scope import Scope
-from labeling.queries.silver import Silver, silver_report
+from labeling.queries.silver import Silver
 from labeling.stats.estimate import Estimate
 from workspace.access import LEADS
 from workspace.api.operations import PROJECT, Call, operation, route
@@ -66,11 +67,12 @@ def read_agreement(call: Call, query: AgreementQuery) -> Agreement:
 def measure_silver(call: Call, query: SilverQuery) -> dict[str, Any]:
     """Measure how much of what rules or a model labeled holds up against blind labels.
 
-    `held` is the share in all, and `labels` has it by label.
+    `held` is the share in all, and `labels` has it by label. The caller is never offered these tickets to label.
     """
     if bool(query.column) == bool(query.source):
         raise Invalid("Give either “column” or “source”.")
-    return silver_report(call.project, Silver(query.column, query.source or "", query.mapping or {}), query.question)
+    silver = Silver(query.column, query.source or "", query.mapping or {})
+    return open_silver_report(call.user, call.project, silver, query.question)
 
 
 routes = [

@@ -48,7 +48,7 @@ def export_table(call: Call, body: NewTable) -> JobReply:
     return job_reply(request_table(call.user, call.project, body.table, body.format))
 
 
-@operation(SUBMITTERS, files=("application/octet-stream",))
+@operation(SUBMITTERS, files=("application/zip", "text/csv", "application/octet-stream"))
 def download(call: Call, job: int) -> StreamingHttpResponse:
     """Download the file that a job made.
 

@@ -152,3 +152,4 @@ def test_a_rule_s_column_is_measured_against_blind_labels(team):
     report = Api(team.lead).get("silver/", column="rule", mapping='{"Money": "billing"}')
 
     assert report["held"]["value"] == 3 / 4
+    assert team.project.tickets.filter(exposures__user=team.lead).count() == 4
