@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from celery import bootsteps, signals
+from celery.worker import state
 
 from workspace.jobs import queue, runner, stopping
 
 _SWEEP_TASK = "goldgate.sweep"
+_SILENT_BEATS = 2
 
 app = queue.celery_app()
 app.conf.update(
@@ -28,8 +30,9 @@ class Sweeps(bootsteps.StartStopStep):  # type: ignore[misc]
     timer: Any = None
 
     def start(self, consumer: Any) -> None:
-        _ask_for_a_sweep()
-        self.timer = consumer.timer.call_repeatedly(queue.BEAT_SECONDS, _ask_for_a_sweep)
+        self.accepted, self.silent_beats = -1, 0
+        self.beat()
+        self.timer = consumer.timer.call_repeatedly(queue.BEAT_SECONDS, self.beat)
 
     def stop(self, consumer: Any) -> None:
         if self.timer:
@@ -37,9 +40,13 @@ class Sweeps(bootsteps.StartStopStep):  # type: ignore[misc]
 
     shutdown = stop
 
-
-def _ask_for_a_sweep() -> None:
-    queue.send_task(_SWEEP_TASK, expires=queue.BEAT_SECONDS)
+    def beat(self) -> None:
+        """If Redis dies during an acknowledgement, Celery waits for it for ever and takes no other task."""
+        idle = state.all_total_count[0] == self.accepted and not state.active_requests
+        self.accepted, self.silent_beats = state.all_total_count[0], self.silent_beats + 1 if idle else 0
+        if self.silent_beats > _SILENT_BEATS:
+            raise ConnectionError("No sweep arrives.")  # Celery answers this by connecting afresh.
+        queue.send_task(_SWEEP_TASK, expires=queue.BEAT_SECONDS)
 
 
 def _take_turn(turn: Callable[[], None]) -> None:

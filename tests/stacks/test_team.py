@@ -6,11 +6,13 @@ from urllib.error import HTTPError
 
 import psycopg
 import pytest
+import redis
 
 from tests.commands.examples import Example, counts
 from tests.stacks.compose import Stack
 from tests.stacks.visitor import signed_in_lead
-from tests.support.servers import wait_until
+from tests.support.installation import Installation
+from tests.support.servers import Redis, wait_until
 
 
 @pytest.fixture
@@ -53,7 +55,7 @@ def test_the_compose_files_commands_send_jobs_through_postgresql_redis_and_celer
     assert (worker.process.returncode, len(worker.stdout.splitlines())) == (0, 1)
 
 
-def test_the_stack_outlasts_a_late_worker_and_a_crash_of_postgresql(stack, tmp_path):
+def test_the_stack_outlasts_a_late_worker_its_death_an_emptied_redis_and_a_crash_of_postgresql(stack, tmp_path):
     stack.up("redis", "web")
     example = Example(stack.goldgate, tmp_path)
     lead = signed_in_lead(stack.goldgate, stack.url)
@@ -63,9 +65,21 @@ def test_the_stack_outlasts_a_late_worker_and_a_crash_of_postgresql(stack, tmp_p
     with pytest.raises(HTTPError, match="503"):
         lead.open("/ready/")
 
-    stack.up("worker")
+    with psycopg.connect(stack.postgres.url("goldgate")) as blocker:
+        blocker.execute("LOCK workspace_auditevent IN SHARE MODE")  # Holds the job in its last transaction.
+        stack.up("worker")
+        wait_until(lambda: stack.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        ((holder,),) = stack.query("SELECT split_part(worker, ':', 2)::int FROM workspace_job")
+        assert holder in stack.running["worker"].processes()
+        os.kill(holder, signal.SIGKILL)
+        with redis.Redis.from_url(stack.goldgate.env["REDIS_URL"]) as broker:
+            broker.flushall()
+    stack.query("UPDATE workspace_job SET heartbeat_at = now() - interval '30 s' RETURNING id")
     wait_until(lambda: states(stack) == ["done"])
-    assert json.loads(lead.open("/ready/")[0]) == {"database": True, "worker": True}
+    assert stack.query("SELECT tries, (SELECT count(*) FROM labeling_ticket) FROM workspace_job") == [(2, 3)]
+    assert stack.query("SELECT count(*) FROM workspace_auditevent WHERE action = 'imported tickets'") == [(1,)]
+    wait_until(lambda: json.loads(lead.open("/health/")[0]) == {"database": True, "worker": True})
+    lead.open("/ready/")
 
     stack.postgres.stop()
     assert not stack.healthy("web")
@@ -102,3 +116,22 @@ def test_on_sigterm_a_request_is_finished_and_a_long_job_is_handed_back(stack, t
 
         assert page.result()[1] == "/projects/p/tickets/"
     assert web.process.wait(60) == 0
+
+
+def test_a_worker_goes_on_after_redis_died_during_an_acknowledgement(postgres, tmp_path):
+    url = postgres.new_database("acknowledgement")
+    with Redis.running() as broker, psycopg.connect(url) as database:
+        goldgate = Installation(tmp_path, {"DATABASE_URL": url, "REDIS_URL": broker.url()})
+        goldgate.run("worker", "--check", status=2)
+        database.execute("LOCK workspace_worker")  # The first sweep waits, and the second is fetched ahead.
+        with goldgate.started("worker", "--concurrency", 1) as worker, redis.Redis.from_url(broker.url()) as client:
+            wait_until(lambda: client.llen("goldgate") and client.hlen("goldgate.unacked"))
+            broker.stop()
+            database.rollback()
+            wait_until(lambda: "Couldn't ack" in worker.stderr)
+            database.autocommit = True
+            database.execute("DELETE FROM workspace_worker")
+            broker.start()
+
+            for _ in range(2):  # The sweep that was fetched ahead may account for one.
+                wait_until(lambda: database.execute("DELETE FROM workspace_worker").rowcount)
