@@ -47,6 +47,7 @@ CSRF_FAILURE_VIEW = "workspace.web.errors.stale_form"
 
 # The database
 
+SQLITE_LOG_BYTES = 4 * 2**20  # Past this size, `workspace.sql` moves the write-ahead log into the database.
 DATABASES: dict[str, Any]
 if _database_url := os.environ.get("DATABASE_URL"):
     if not _database_url.startswith(("postgres://", "postgresql://")):
@@ -76,7 +77,7 @@ else:
                 "timeout": 60,
                 "init_command": (
                     "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
-                    "PRAGMA journal_size_limit=64000000"  # The log would keep the largest size that it ever had.
+                    f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"
                 ),
             },
         }

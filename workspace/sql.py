@@ -2,14 +2,16 @@
 
 import fcntl
 import os
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
+from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models, transaction
 from django.db.backends.signals import connection_created
@@ -40,12 +42,23 @@ def transaction_in_turn() -> Iterator[None]:
     """SQLite's writers poll for its lock, and so miss the gaps between a job's batches. The system wakes these."""
     with ExitStack() as turn:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            database = Path(connection.settings_dict["NAME"])
             # The folder, because closing a descriptor of the database itself would release SQLite's own locks.
-            folder = os.open(Path(connection.settings_dict["NAME"]).parent, os.O_RDONLY)
+            folder = os.open(database.parent, os.O_RDONLY)
             turn.callback(os.close, folder)
             fcntl.flock(folder, fcntl.LOCK_EX)
+            _checkpoint_if_due(database)
         with transaction.atomic():
             yield
+
+
+def _checkpoint_if_due(database: Path) -> None:
+    """In place of SQLite's own checkpoints. Before 3.51.3, one that overlaps a commit can lose it (“WAL-reset bug”)."""
+    with suppress(FileNotFoundError, sqlite3.OperationalError):  # On a full disk the log may still have room.
+        if Path(f"{database}-wal").stat().st_size > settings.SQLITE_LOG_BYTES:
+            # The empty transaction keeps every writer out. A connection cannot checkpoint within its own.
+            with transaction.atomic(), closing(sqlite3.connect(database)) as other:
+                other.executescript("PRAGMA synchronous=FULL; PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

@@ -7,10 +7,9 @@ from typing import IO
 from django.db import Error
 
 from workspace import sql
-from workspace.errors import Invalid
 from workspace.models import FilePart, StoredFile
 from workspace.outages import require_room
-from workspace.tables.limits import MAX_FILE_BYTES
+from workspace.tables.limits import check_size
 from workspace.text import typed_text
 
 _PART_BYTES = 2_000_000
@@ -18,8 +17,7 @@ _PART_BYTES = 2_000_000
 
 def store_upload(name: str, stream: IO[bytes]) -> StoredFile:
     if stream.seekable():
-        if stream.seek(0, 2) > MAX_FILE_BYTES:
-            raise Invalid(f"{name} is larger than {MAX_FILE_BYTES // 1_000_000:,} MB. Split it.")
+        check_size(stream.seek(0, 2), name)
         stream.seek(0)
     return store_file(name, stream)
 

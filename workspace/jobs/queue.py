@@ -16,6 +16,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from workspace import sql
 from workspace.access import Actor, account, audit, authorize, writing
 from workspace.errors import Refusal
 from workspace.jobs.files import delete_file, store_upload
@@ -101,7 +102,8 @@ def worker_name() -> str:
 
 
 def announce_worker() -> None:
-    Worker.objects.update_or_create(name=socket.gethostname(), defaults={"seen_at": timezone.now()})
+    with sql.transaction_in_turn():
+        Worker.objects.update_or_create(name=socket.gethostname(), defaults={"seen_at": timezone.now()})
 
 
 def a_worker_is_alive(*, here: bool = False) -> bool:

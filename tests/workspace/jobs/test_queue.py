@@ -36,6 +36,25 @@ def test_a_wake_up_follows_the_commit_and_carries_no_data(broker, ask, django_ca
     assert sys.path == path
 
 
+def test_another_programs_celery_settings_do_not_divert_the_wake_up(broker, monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", broker.url().replace("/0", "/1"))
+    wake_a_worker()
+    with redis.Redis.from_url(broker.url()) as client:
+        assert client.llen("goldgate") == 1
+
+
+def test_the_certificate_of_a_redis_with_tls_is_checked(broker, settings):
+    settings.REDIS_URL = broker.url().replace("redis:", "rediss:")
+    assert celery_app().connection_for_write().ssl == {"ssl_cert_reqs": "required"}
+
+
+def test_a_redis_that_is_full_does_not_fail_the_request(broker, caplog):
+    with redis.Redis.from_url(broker.url()) as client:
+        client.config_set("maxmemory", 1)
+    wake_a_worker()
+    assert "Redis cannot be reached" in caplog.text
+
+
 def test_a_redis_that_hangs_does_not_hang_the_request(broker, caplog):
     wake_a_worker()
     request = threading.Thread(target=wake_a_worker)
