@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -141,16 +141,18 @@ class Team(Stack):
 def _refuse_writes(parent: int, **run_as: Any) -> None:
     """For a while, a process and its children can write to no file. Any user may set this limit, and no disk fills."""
 
-    def limit(size: str, pids: Iterable[int]) -> None:
-        for pid in pids:
-            with suppress(subprocess.CalledProcessError):  # It has ended meanwhile.
-                command = [program("prlimit"), f"--pid={pid}", f"--fsize={size}:"]
-                subprocess.run(command, check=True, capture_output=True, cwd="/", **run_as)
+    def limit(size: str, pid: int) -> bool:
+        command = [program("prlimit"), f"--pid={pid}", f"--fsize={size}:"]
+        return subprocess.run(command, capture_output=True, cwd="/", **run_as).returncode == 0
 
-    for size, seconds in (("0", _OUTAGE_SECONDS), ("unlimited", 0)):
-        limit(size, [parent])  # First, as a new child inherits it.
-        limit(size, children(parent))
-        time.sleep(seconds)
+    if not limit("0", parent):
+        raise RuntimeError("This system does not let prlimit set a limit.")
+    for child in children(parent):  # One may have ended meanwhile.
+        limit("0", child)
+    time.sleep(_OUTAGE_SECONDS)
+    limit("unlimited", parent)  # First, as a new child inherits it.
+    for child in children(parent):
+        limit("unlimited", child)
 
 
 STACKS = {"team": Team, "embedded": Embedded}

@@ -23,8 +23,8 @@ def meanwhile(monkeypatch):
     stage = Claim.stage
 
     def arrange(happen):
-        def stage_and_then(claim, *args):
-            stage(claim, *args)
+        def stage_and_then(claim, *args, **options):
+            stage(claim, *args, **options)
             happen(claim)
 
         monkeypatch.setattr(Claim, "stage", stage_and_then)
