@@ -10,7 +10,7 @@ import pytest
 from goldgate.backup import restoring
 from goldgate.cli import main
 from tests.docs import pages
-from tests.docs.reading import PAGES, Page
+from tests.docs.reading import PAGES, ROOT, Page
 from tests.docs.samples import write_samples
 from tests.support.installation import Installation
 
@@ -77,3 +77,16 @@ def test_every_command_and_option_that_is_named_exists():
     assert any(not shown.runs for _, shown in named)
     assert unknown_words(["import", "tickets", "p", "--slice", "a", "--splice"]) == ["--splice"]
     assert unknown_words(["import", "ticket"]) == ["ticket"]
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for name, page in READ.items():
+        for link in page.links():
+            file, _, anchor = link.partition("#")
+            target = (page.path.parent / file).resolve() if file else page.path
+            if not (target.exists() and target.is_relative_to(ROOT)) or (
+                anchor and anchor not in Page(target).anchors()
+            ):
+                broken.append((name, link))
+    assert broken == []
