@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 INSTALL := $(PIP) --constraint requirements.txt --editable
 
-.PHONY: demo test lint requirements
+.PHONY: demo test lint bench requirements
 
 demo: .venv/installed
 	$(BIN)/goldgate demo --port $(PORT)
@@ -19,6 +19,10 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
+
+# For example: make bench OPTIONS="--tickets 1000 --database sqlite"
+bench: .venv/installed-test
+	$(BIN)/python -m benchmarks.speed $(OPTIONS)
 
 # Keeps the present pins where they still fit. `make requirements UPGRADE=1` moves them all.
 requirements: | $(BIN)/pip

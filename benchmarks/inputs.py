@@ -14,12 +14,15 @@ server slow still support team thanks today update urgent when why with""".split
 
 
 def write_inputs(folder: Path, tickets: int, seed: int) -> None:
-    """Half the tickets get two judgments each. All get a final label and a prediction."""
+    """Half the tickets get two judgments each. All get a final label and two models' predictions."""
     rng = random.Random(seed)
     truth = rng.choices(LABELS, k=tickets)
 
     def mostly(label: str, share: float) -> str:
         return label if rng.random() < share else rng.choice(LABELS)
+
+    def answer(label: str) -> tuple[str, float]:
+        return mostly(label, 0.9), round(rng.random() ** 0.2, 4)
 
     def text(n: int) -> str:
         return f"{n} {RARE_WORD * (n % 100 == 0)} {' '.join(rng.choices(_WORDS, k=60))}"[:300]
@@ -29,8 +32,12 @@ def write_inputs(folder: Path, tickets: int, seed: int) -> None:
     judged = ((n, rater, mostly(truth[n], 0.9)) for n in rows[: tickets // 2] for rater in ("r1", "r2"))
     _table(folder / "labels.csv", ["id", "rater", "label"], judged)
     _table(folder / "final.csv", ["id", "label"], enumerate(truth))
-    predicted = ((n, mostly(truth[n], 0.9), round(rng.random() ** 0.2, 4)) for n in rows)
-    _table(folder / "predictions.csv", ["id", "label", "confidence"], predicted)
+    for name in ("predictions.csv", "incumbent.csv"):
+        _table(folder / name, ["id", "label", "confidence"], ((n, *answer(truth[n])) for n in rows))
+    others = range(tickets, tickets + max(100, min(tickets, 100_000) // 2))
+    _table(folder / "training.csv", ["text", "region"], ((text(n), f"r{n % 25}") for n in others))
+    recent = ((n, text(n), f"r{n % 50}", *answer(rng.choice(LABELS))) for n in others)
+    _table(folder / "recent.csv", ["id", "text", "region", "label", "confidence"], recent)
     card = {"task": "Route tickets.", "questions": [{"key": "queue", "labels": LABELS, "precedence": LABELS}]}
     criteria = [{"metric": "macro_f1", "at_least": 0.5}, {"metric": "coverage", "at_least": 0.5}]
     (folder / "card.json").write_text(json.dumps(card))

@@ -1,0 +1,109 @@
+"""Prints each figure as it is measured, and then all of them as a Markdown table."""
+
+import json
+import os
+import random
+import shlex
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from benchmarks.inputs import write_inputs
+from benchmarks.speed.agreement import time_alpha
+from benchmarks.speed.installation import Figure, Site
+from benchmarks.speed.walk import Inputs, walk
+from tests.support.servers import Postgres
+
+DATABASES = ("PostgreSQL", "SQLite")
+BESIDE_PEERS = "100,000, PostgreSQL"
+
+Figures = dict[tuple[str, str], dict[str, Figure]]  # by work and interface, and by column
+
+
+def generated(folder: Path, tickets: int, seed: int) -> Inputs:
+    write_inputs(folder, tickets, seed)
+    names = "card.json tickets.csv final.csv plan.json labels.csv predictions.csv incumbent.csv training.csv recent.csv"
+    files = [folder / name for name in names.split()]
+    return Inputs(tickets, *files[:4], ("region",), *files[4:])
+
+
+def public(data: Path, plan: Path) -> Iterator[tuple[str, Inputs]]:
+    def usual(name: str) -> list[Path]:
+        return [*(data / name / file for file in ("card.yaml", "tickets.csv", "final-labels.csv")), plan]
+
+    banking = {"predictions": "probabilities-chars", "incumbent": "predictions-words", "training": "train"}
+    files = {role: data / "banking77" / f"{name}.csv" for role, name in banking.items()}
+    yield "BANKING77", Inputs(3080, *usual("banking77"), **files)
+    yield "Senti4SD", Inputs(4423, *usual("senti4sd"), judgments=data / "senti4sd" / "labels.csv")
+
+
+def written(figure: Figure) -> str:
+    seconds, megabytes, queries, remark = figure
+    time = f"{seconds:,.2f} s" if seconds >= 1 else f"{1000 * seconds:.{int(seconds < 0.01)}f} ms" if seconds else ""
+    parts = [time, megabytes and f"{megabytes:,} MB", queries and f"{queries:,} q", remark]
+    return ", ".join(filter(None, parts))
+
+
+def print_tables(figures: Figures, peers: dict[str, dict[str, float]]) -> None:
+    columns = list(dict.fromkeys(column for row in figures.values() for column in row))
+    click.echo(f"\n| Work | Through | {' | '.join(columns)} |\n|---|---|{'--:|' * len(columns)}")
+    for (work, way), row in figures.items():
+        click.echo(f"| {work} | {way} | {' | '.join(written(row[c]) if c in row else '' for c in columns)} |")
+    if peers:
+        click.echo("\n| Work | Through | Goldgate | Peers | Against the fastest |\n|---|---|--:|--:|--:|")
+    for (work, way), row in figures.items():
+        if work in peers and (own := row.get(BESIDE_PEERS)):
+            theirs = ", ".join(f"{name} {written(Figure(seconds))}" for name, seconds in peers[work].items())
+            click.echo(
+                f"| {work} | {way} | {written(own)} | {theirs} | {min(peers[work].values()) / own.seconds:,.1f}× |"
+            )
+
+
+@click.command()
+@click.option(
+    "--tickets", "sizes", multiple=True, type=int, default=(1000, 10_000, 100_000, 1_000_000), show_default=True
+)
+@click.option("--database", "databases", multiple=True, type=click.Choice(DATABASES, False), default=DATABASES)
+@click.option("--seed", type=int, default=lambda: random.randrange(10**6), help="A fresh one by default.")
+@click.option("--data", type=click.Path(exists=True, path_type=Path), envvar="GOLDGATE_TEST_DATA", help="Public data.")
+@click.option("--peers", default="", help="A command that times other tools, and prints {work: {tool: seconds}}.")
+def main(sizes: tuple[int, ...], databases: tuple[str, ...], seed: int, data: Path | None, peers: str) -> None:
+    """Time every feature on installations of its own. It starts its own PostgreSQL, and needs Linux."""
+    click.echo(f"Seed {seed}", err=True)
+    figures: Figures = defaultdict(dict)
+
+    def note(work: str, way: str, column: str, figure: Figure) -> None:
+        """Of a page that is opened at two stages, the slower counts."""
+        click.echo(f"{column:<22}{way:<9}{work:<52}{written(figure)}", err=True)
+        figures[work, way][column] = max(figure, figures[work, way].get(column, figure), key=lambda each: each.seconds)
+
+    def measure(name: str, inputs: Inputs) -> None:
+        for database in databases:
+            with tempfile.TemporaryDirectory() as folder, Postgres.running() as server:
+                site = Site(Path(folder), server.url() if database == "PostgreSQL" else None)
+                for work, way, figure in walk(site, inputs):
+                    note(work, way, f"{name}, {database}", figure)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for size in sizes:
+            measure(f"{size:,}", generated(Path(folder), size, seed))
+        for name, inputs in public(data.resolve(), Path(folder) / "plan.json") if data else ():
+            measure(name, inputs)
+    for work, figure in time_alpha(seed):
+        note(work, "Python", BESIDE_PEERS, figure)
+    theirs = {}
+    if peers:
+        with Postgres.running() as server:
+            settings = os.environ | {"DATABASE_URL": server.url()}
+            theirs = json.loads(
+                subprocess.run(shlex.split(peers), env=settings, stdout=subprocess.PIPE, check=True).stdout
+            )
+    print_tables(figures, theirs)
+
+
+if __name__ == "__main__":
+    main()
