@@ -62,6 +62,8 @@ class Document(Part):
             document = cls.model_validate(data)
         except pydantic.ValidationError as error:
             raise Invalid(message, map(_problem, error.errors())) from None
+        except UnicodeEncodeError:  # A validator's message quoted it.
+            raise Invalid(message, [Problem("It holds half of a character, such as \\ud83d.")]) from None
         if "\\u0000" in json.dumps(document.as_data()).replace("\\\\", ""):
             raise Invalid(message, [Problem("It holds a NUL character.")])
         return document

@@ -1,5 +1,6 @@
 import pytest
 
+from evaluation.plan import Plan
 from workspace.documents import Document
 from workspace.errors import Invalid
 
@@ -51,3 +52,9 @@ def test_a_bad_document_is_refused_with_the_cause(content, filename, cause):
     with pytest.raises(Invalid) as refusal:
         Memo.read(content.encode(), filename)
     assert cause in " ".join([refusal.value.message, *map(str, refusal.value.problems)])
+
+
+def test_half_a_character_that_a_message_would_quote_is_refused():
+    with pytest.raises(Invalid) as refusal:
+        Plan.read(rb'{"criteria": [{"metric": "accuracy", "at_least": "\ud83d"}]}', "plan.json")
+    assert "half of a character" in refusal.value.problems[0].message
