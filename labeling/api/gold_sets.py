@@ -45,7 +45,7 @@ class GoldSetSummary(TypedDict):
 
 
 class GoldSetReply(GoldSetSummary):
-    """`facts` are those of a full export's manifest. Only leads get them."""
+    """`facts` are its counts, as its page has them. Only leads get them."""
 
     facts: dict[str, Any] | None
 
@@ -82,7 +82,9 @@ def freeze(call: Call, body: NewGoldSet) -> JobReply:
 def read_gold_set(call: Call, name: str) -> GoldSetReply:
     """Read a gold set's account of itself."""
     gold = find_gold_set(call.project, name)
-    return {**_summary(gold), "facts": disclosed_facts(gold, call.role)}
+    facts = disclosed_facts(gold, call.role)
+    # The rounds name the hidden columns that drew them, and one may still be open.
+    return {**_summary(gold), "facts": facts and {name: fact for name, fact in facts.items() if name != "rounds"}}
 
 
 routes = [

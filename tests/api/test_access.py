@@ -123,9 +123,12 @@ def test_a_lead_sees_hidden_columns_once_a_ticket_is_settled_and_then_cannot_lab
 def test_a_lead_who_may_label_in_a_round_is_not_told_the_hidden_column_that_drew_it(team):
     team.import_tickets([{"id": 1, "text": "Ticket 1", "guess": "outage"}])
     started = Api(team.lead).post("rounds/", {"column": "guess", "value": "outage", "words": "ticket"})
+    team.import_tickets([{"id": 2, "text": "Settled"}])
+    team.settle({2: "billing"})
+    team.freeze()
 
-    other = Api(team.add("other", "lead")).get("rounds/")
+    other = Api(team.add("other", "lead"))
 
     assert started["filter"]["value"] == "outage"
-    assert other["results"][0]["filter"]["words"] == "ticket"
-    assert "outage" not in str(other)
+    assert other.get("rounds/")["results"][0]["filter"]["words"] == "ticket"
+    assert "guess" not in f"{other.get('rounds/')}{other.get('gold-sets/v1/')}"
