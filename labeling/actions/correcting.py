@@ -12,8 +12,8 @@ from django.utils import timezone
 from labeling.goldset.digest import SPLITS
 from labeling.models import GoldSet, GoldTicket, Round
 from labeling.queries.challenges import correction_obstacle, reviews_of
-from labeling.queries.corrections import challenged_set, challenges
-from labeling.queries.gold_sets import erased_in, present_digest, verified_rows
+from labeling.queries.corrections import challenged_set, challenges, erased_ids
+from labeling.queries.gold_sets import present_digest, verified_rows
 from workspace import sql
 from workspace.access import LEADS, account, writing
 from workspace.errors import Conflict
@@ -30,9 +30,9 @@ def stage_correction(claim: Claim, challenge: Round, name: str) -> GoldSet:
     with writing(claim.actor, project, LEADS):
         if obstacle := correction_obstacle(challenge, name):
             raise Conflict(obstacle)
-        now, items = timezone.now(), reviews_of(before)
-        included = list(challenges(project).filter(pk__in=items.values("round")).values(*_OF_A_ROUND))
-        results = project.results.filter(item__in=items).exclude(ticket__in=erased_in(before).values("ticket"))
+        now, rounds = timezone.now(), list(reviews_of(before).values_list("round", flat=True).distinct())
+        included = list(challenges(project).filter(pk__in=rounds).values(*_OF_A_ROUND))
+        results, erased = project.results.filter(item__round__in=rounds), erased_ids(project)
         rows = sql.raw_rows(results.values_list("ticket", "labels", "status", "several", "item"))
     claim.report("Checking the gold set's digest", 10)
     deque(verified_rows(before), maxlen=0)
@@ -42,7 +42,7 @@ def stage_correction(claim: Claim, challenge: Round, name: str) -> GoldSet:
         gold.pk, gold.frozen_at, gold.used_at, gold.digest_after_erasure = None, None, None, ""
         gold.name, gold.number = name, project.gold_sets.aggregate(last=Max("number"))["last"] + 1
         gold.save(force_insert=True)
-    reviewed = {ticket: dict(zip(_REVIEWED, rest, strict=True)) for ticket, *rest in rows}
+    reviewed = {ticket: dict(zip(_REVIEWED, rest, strict=True)) for ticket, *rest in rows if ticket not in erased}
     claim.stage(GoldTicket, _COLUMNS, _copies(before, gold, reviewed), before.tickets.count())
     gold.facts = before.facts | _facts(gold, included)
     gold.frozen_at, gold.frozen_by = now, account(claim.actor)

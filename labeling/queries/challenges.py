@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from labeling.card import Card
 from labeling.models import GoldSet, GoldTicket, Item, Round
 from labeling.models.challenges import Objection
 from labeling.models.erasures import ErasedTicket
 from labeling.queries.cards import current_card
-from labeling.queries.corrections import challenged_set, challenges, reviews
+from labeling.queries.corrections import challenged_set, challenges
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import erased_in
 from labeling.queries.tickets import RELEASED
@@ -29,8 +29,9 @@ def find_challenge(project: Project, number: int) -> Round:
 
 def reviewable(gold: GoldSet, split: str) -> QuerySet[GoldTicket]:
     """A ticket is reviewed once. Otherwise it could be sent out until the judges agree with a candidate."""
-    being_labeled = Exists(Item.objects.filter(ticket=OuterRef("ticket"), open=True))
-    tickets = gold.tickets.filter(~being_labeled, ~Exists(reviews()), split=split, ticket__result__status__in=SETTLED)
+    reviewed = Q(round__in=list(challenges(gold.project).values_list("pk", flat=True)), closed_at__isnull=False)
+    taken = Item.objects.filter(Q(open=True) | reviewed, ticket=OuterRef("ticket"))
+    tickets = gold.tickets.filter(~Exists(taken), split=split, ticket__result__status__in=SETTLED)
     return tickets.exclude(pk__in=erased_in(gold).values("pk")).exclude(fingerprint__in=texts_on_the_card(gold.project))
 
 

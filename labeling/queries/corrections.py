@@ -5,17 +5,17 @@ corrections count once the whole test has been reviewed. Even then a lead's deci
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import orjson
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 
 from labeling.card_history import CardHistory
 from labeling.goldset.digest import TEST
-from labeling.models import GoldSet, GoldTicket, Item, Judgment, Round
+from labeling.models import GoldSet, Item, Judgment, Round
+from labeling.models.erasures import ErasedTicket
 from labeling.queries.cards import card_history
-from labeling.queries.gold_sets import erased_in
 from labeling.settling import Labels, Status, Vote, upheld
 from workspace import sql
 from workspace.models import Project
@@ -35,6 +35,14 @@ class Uncounted(NamedTuple):
     unreviewed: int  # test tickets that stand between these corrections and counting
 
 
+class _Copy(NamedTuple):
+    key: str
+    labels: str  # as canonical JSON
+    source: str
+    several: str  # as canonical JSON
+    item: int | None
+
+
 def challenges(project: Project) -> QuerySet[Round]:
     return project.rounds.filter(kind=Round.Kind.CHALLENGE).order_by("number")
 
@@ -43,53 +51,61 @@ def challenged_set(challenge: Round) -> GoldSet:
     return GoldSet.objects.select_related("card").get(project=challenge.project_id, number=challenge.design["gold_set"])
 
 
-def reviews() -> QuerySet[Item]:
-    """Of the outer query's ticket."""
-    return Item.objects.filter(ticket=OuterRef("ticket"), round__kind=Round.Kind.CHALLENGE, closed_at__isnull=False)
-
-
 def uncounted_corrections(gold: GoldSet) -> Uncounted:
-    tickets: list[Unaided] = []
-    unreviewed = 0
-    for challenge in challenges(gold.project).filter(started_at__lt=gold.frozen_at):
-        if challenge.design["split"] == TEST:
-            before = challenged_set(challenge)
-            waiting = _unreviewed(gold, before).count()
-            if found := list(_unaided(gold, challenge, before, whole=not waiting)):
-                tickets += found
+    """The tables are read one by one and joined here. PostgreSQL takes a new set for empty, and would nest loops."""
+    started = challenges(gold.project).filter(started_at__lt=gold.frozen_at)
+    of_test = [each for each in started if each.design["split"] == TEST]
+    if not of_test:
+        return Uncounted([], 0)
+    history, now = card_history(gold.project).until(gold.card.number), _test_of(gold)
+    closed = Item.objects.filter(closed_at__lte=gold.frozen_at)
+    reviewed = {each.pk: dict(sql.raw_rows(closed.filter(round=each).values_list("ticket", "pk"))) for each in of_test}
+    pending = now.keys() - erased_ids(gold.project) - {ticket for items in reviewed.values() for ticket in items}
+    tickets, unreviewed = [], 0
+    for challenge in of_test:
+        before = challenged_set(challenge)
+        stood = _test_of(before)
+        since = closed.filter(round__in=gold.project.rounds.filter(number__gt=0), closed_at__gt=before.frozen_at)
+        anew = dict(sql.raw_rows(since.values_list("pk", "round")))
+        waiting = sum(now[ticket].item not in anew for ticket in pending & stood.keys())
+        # A later round, such as one for a change to the card, has taken the challenge's place for its tickets.
+        items = {
+            t: i for t, i in reviewed[challenge.pk].items() if t in now and anew.get(now[t].item, 0) <= challenge.pk
+        }
+        if not waiting:
+            items = {t: i for t, i in items.items() if (now[t].item, now[t].source) != (i, Status.AGREED)}
+        votes = {} if waiting else _first_votes(items.values(), history)
+        for ticket, item in items.items():
+            old = history.translate(Vote({}, orjson.loads(stood[ticket].labels)), before.card_id).labels
+            labels = upheld(old, votes.get(item, []), challenge.overlap)
+            if found := _unaided(now[ticket], labels, stood[ticket] if waiting else now[ticket]):
+                tickets.append(found)
                 unreviewed = max(unreviewed, waiting)
     return Uncounted(tickets, unreviewed)
 
 
-def _unreviewed(gold: GoldSet, before: GoldSet) -> QuerySet[GoldTicket]:
-    shared = gold.tickets.filter(split=TEST, ticket__in=before.tickets.values("ticket"))
-    labeled_anew = Q(item__round__number__gt=0, item__closed_at__gt=before.frozen_at)
-    waiting = shared.filter(~Exists(reviews().filter(closed_at__lte=gold.frozen_at)), ~labeled_anew)
-    return waiting.exclude(pk__in=erased_in(gold).values("pk"))
+def _unaided(frozen: _Copy, labels: Labels, kept: _Copy) -> Unaided | None:
+    """With these labels and the source and issues of `kept`, unless that is how it was frozen."""
+    given = orjson.loads(frozen.labels)
+    if (given | labels, kept.source, kept.several) == (given, frozen.source, frozen.several):
+        return None
+    return Unaided(frozen.key, given | labels, kept.source, orjson.loads(kept.several))
 
 
-def _unaided(gold: GoldSet, challenge: Round, before: GoldSet, *, whole: bool) -> Iterator[Unaided]:
-    reviewed = challenge.items.filter(closed_at__lte=gold.frozen_at).values("ticket")
-    copies = gold.tickets.filter(~Q(item__round__number__gt=challenge.number), split=TEST, ticket__in=reviewed)
-    if whole:
-        copies = copies.exclude(item__round=challenge, source=Status.AGREED)
-    history, fields = card_history(gold.project).until(gold.card.number), ("ticket", "labels", "source", "several")
-    stood = before.tickets.filter(ticket__in=copies.values("ticket")).values_list(*fields)
-    earlier = {ticket: rest for ticket, *rest in sql.raw_rows(stood)}
-    votes = _first_votes(challenge, copies, history) if whole else {}
-    for key, ticket, *now in sql.raw_rows(copies.values_list("key", *fields)):
-        given, source, several = now if whole else earlier[ticket]
-        labels = orjson.loads(now[0])
-        old = history.translate(Vote({}, orjson.loads(earlier[ticket][0])), before.card_id).labels
-        unaided = labels | upheld(old, votes.get(ticket, []), challenge.overlap)
-        if unaided != labels or [given, source, several] != now:
-            yield Unaided(key, unaided, source, orjson.loads(several))
+def erased_ids(project: Project) -> set[int]:
+    return set(ErasedTicket.objects.filter(erasure__project=project).values_list("ticket", flat=True))
 
 
-def _first_votes(challenge: Round, copies: QuerySet[GoldTicket], history: CardHistory) -> dict[int, list[Vote]]:
+def _test_of(gold: GoldSet) -> dict[int, _Copy]:
+    rows = sql.raw_rows(gold.tickets.filter(split=TEST).values_list("ticket", *_Copy._fields))
+    return {row[0]: _Copy(*row[1:]) for row in rows}
+
+
+def _first_votes(items: Iterable[int], history: CardHistory) -> dict[int, list[Vote]]:
     """A tie-break is a lead's choice too, since they pick the tickets that get one."""
-    first = Judgment.objects.filter(round=challenge, tiebreak=False, item__ticket__in=copies.values("ticket"))
     votes = defaultdict(list)
-    for ticket, card, issues, labels in first.values_list("item__ticket", "card", "issues", "labels"):
-        votes[ticket].append(history.translate(Vote(issues, labels), card))
+    for batch in sql.batches(items):
+        first = Judgment.objects.filter(item__in=batch, tiebreak=False)
+        for item, card, issues, labels in first.values_list("item", "card", "issues", "labels"):
+            votes[item].append(history.translate(Vote(issues, labels), card))
     return votes

@@ -183,3 +183,14 @@ def test_a_version_with_more_tickets_is_not_rescored(team, answered, cause):
 
     assert (result["rescored"], result["skipped"], gold.runs.count()) == (0, 1, 0)
     assert cause in result["notes"][0]
+
+
+def test_corrected_dev_labels_rescore_dev_runs_too(team):
+    before = frozen(team, [B] * 10, dev_share=0.5)
+    team.evaluate(before, floor(0.5), predicted([O] * 10))
+    round = challenge(team, team.evaluate(before, floor(0.5), predicted([O] * 10), "dev"), whole=True)
+    judge(team, [O] * 10)
+
+    gold, _ = correct(team, round)
+
+    assert {run.split: run.scorecard["criteria"][0]["value"] for run in gold.runs.all()} == {"dev": 1, "test": 0}
