@@ -1,15 +1,19 @@
-"""Starting a designed round, and drawing more under the same design."""
+"""Starting a designed round, drawing more under the same design, and judging a comparison."""
 
+from evaluation.actions.attachments import Attachments
 from evaluation.actions.plans import lock_plan
-from evaluation.designs.choice import COMPARISON, SLICE, Choice
+from evaluation.actions.runs import request_run
+from evaluation.designs.choice import SLICE, Choice
 from evaluation.models import Candidate, Design
+from evaluation.queries.designs import latest_set_of
 from evaluation.queries.proposals import propose
 from labeling.actions.pools import draw_from_pool, start_pool
+from labeling.goldset.digest import TEST
 from labeling.models import Pool, Round
 from labeling.queries.pools import find_pool, pool_keys
 from workspace.access import LEADS, Actor, audit, authorize, writing
 from workspace.errors import Conflict
-from workspace.models import Project
+from workspace.models import Job, Project
 
 
 def start_designed_round(
@@ -29,8 +33,7 @@ def start_designed_round(
     with writing(actor, project, LEADS):
         if pool_keys(project, choice.first_day, choice.last_day, choice.keep_duplicates) != proposal.keys:
             raise Conflict("The tickets that need labels changed just now. Try again.")
-        kind = Pool.Kind.COMPARISON if choice.by == COMPARISON else Pool.Kind.STRATIFIED
-        pool = Pool(project=project, kind=kind, keep_duplicates=choice.keep_duplicates, basis=proposal.basis)
+        pool = Pool(project=project, kind=proposal.kind, keep_duplicates=choice.keep_duplicates, basis=proposal.basis)
         new = start_pool(actor, pool, proposal.strata, size, overlap, seed)
         unnamed = proposal.layout.pure if choice.by == SLICE else 0
         Design.objects.create(
@@ -48,3 +51,13 @@ def start_designed_round(
 def draw_more(actor: Actor, project: Project, number: int, size: int, overlap: int = 2) -> Round:
     with writing(actor, project, LEADS):
         return draw_from_pool(actor, find_pool(project, number), Round.Kind.SAMPLE, size, overlap, {})
+
+
+def judge_comparison(actor: Actor, design: Design) -> Job:
+    """On the newest gold set of the design, under the plan that was locked with it."""
+    gold = latest_set_of(design)
+    if not (design.candidate and design.incumbent and design.plan):
+        raise Conflict(f"Design {design.pool.number} is no comparison. Evaluate a candidate on its gold set.")
+    if gold is None:
+        raise Conflict(f"Freeze a gold set of design {design.pool.number} first.")
+    return request_run(actor, gold, design.plan, TEST, design.candidate, attached=Attachments(design.incumbent))

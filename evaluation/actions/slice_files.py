@@ -16,7 +16,11 @@ def download_slices(actor: Actor, run: Run, file_type: str) -> bytes:
     check_format(file_type)
     with writing(actor, run.project, READERS) as role:
         audit(actor, run.project, "downloaded a scorecard's slices", run=run.number, name=run.gold_set.name)
-    rows = disclosed(run, role)["slices"]
+    rows = [
+        {name: value for name, value in row.items() if name != "weighted"}
+        | {f"weighted_{name}": row["weighted"][name] for name in _COUNTS if "weighted" in row}
+        for row in disclosed(run, role)["slices"]
+    ]
     header = list(dict.fromkeys(["question", "slice", *_COUNTS, *(name for row in rows for name in row)]))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"slices.{file_type}")

@@ -4,14 +4,15 @@ import tempfile
 from pathlib import Path
 
 from evaluation.models import Run
-from evaluation.queries.top_ups import top_up_obstacle
+from evaluation.queries.top_ups import left_for, top_up_obstacle
 from evaluation.queries.unanswered import unanswered
 from labeling.actions.exporting import put_to_use
 from labeling.actions.exposure import expose
+from labeling.actions.pools import draw_from_pool
 from labeling.actions.rounds import start_top_up_round
 from labeling.models import GoldSet, Round
 from labeling.queries.gold_sets import verified_rows
-from labeling.queries.populations import origin_of
+from labeling.queries.pools import pool_of
 from workspace import sql
 from workspace.access import LEADS, SUBMITTERS, Actor, audit, authorize, writing
 from workspace.errors import Conflict
@@ -23,9 +24,14 @@ def start_top_up(actor: Actor, run: Run, size: int, overlap: int) -> Round:
     with writing(actor, run.project, LEADS):
         if obstacle := top_up_obstacle(run):
             raise Conflict(obstacle)
-        if (left := origin_of(run.gold_set).unlabeled.count()) < size:
-            raise Conflict(f"There are only {counted(left, 'unlabeled ticket')} to draw. Import more, or draw fewer.")
-        new = start_top_up_round(actor, run.gold_set, run.number, size, overlap)
+        pool = pool_of(run.gold_set)
+        if (left := left_for(run.gold_set)) < size:
+            way_out = "Draw fewer" if pool else "Import more, or draw fewer"
+            raise Conflict(f"There are only {counted(left, 'unlabeled ticket')} to draw. {way_out}.")
+        if pool:
+            new = draw_from_pool(actor, pool, Round.Kind.TOP_UP, size, overlap, {"run": run.number})
+        else:
+            new = start_top_up_round(actor, run.gold_set, run.number, size, overlap)
         audit(actor, run.project, "topped up a run", run=run.number, round=new.number)
     return new
 

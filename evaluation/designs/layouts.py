@@ -12,6 +12,7 @@ import numpy as np
 
 from evaluation.scoring.outcomes import Bools, Ints
 from labeling.stats.dirichlet import Floats
+from workspace.errors import Invalid
 
 # Errors crowd among the least confident answers, so the strata are finer there. More strata gain nothing.
 CONFIDENCE_CUTS = (0.1, 0.25, 0.5)
@@ -80,7 +81,9 @@ def by_value(values: Sequence[str], pool: int, oversampled: Collection[str], fac
     code_of = {value: code for code, value in enumerate(distinct)}
     codes = np.fromiter(map(code_of.__getitem__, values), np.int64, len(values))
     counts = np.bincount(codes[:pool], minlength=len(distinct))
-    wanted = [code_of[value] for value in sorted(oversampled) if value in code_of]
+    if absent := [value for value in oversampled if value not in code_of or not counts[code_of[value]]]:
+        raise Invalid(f"No ticket of the pool has “{absent[0]}”, so it cannot be oversampled.")
+    wanted = sorted({code_of[value] for value in oversampled})
     common = [c for c in np.argsort(-counts, kind="stable").tolist() if counts[c] >= _OWN_STRATUM * pool]
     own = [*wanted, *(code for code in common if code not in wanted)][: MOST_STRATA - 1]
     stratum_of = np.full(len(distinct), len(own))

@@ -21,12 +21,14 @@ from labeling.card import Card, spelling
 from labeling.files.columns import ColumnChoice, name_exported_slices
 from labeling.files.questions import question_cells
 from labeling.stats.dirichlet import Floats
+from labeling.stats.strata import in_proportion
 from workspace.errors import Invalid
 from workspace.tables.read import read_table
 from workspace.tables.table import Table
 
 FEWEST_ROWS = 50
 _BINS = 10
+_RESAMPLED = 4  # times its size, so that a weighted test keeps nearly all of its tickets
 
 Json = dict[str, Any]
 
@@ -84,13 +86,21 @@ def drift(gold: Gold, split: str, plan: Plan, answers: Answers, thresholds: Thre
     "kind" is psi, label_mix or abstention. "of" names what moved most, and "before" and "now" are its figures:
     shares, or medians if "of" is "median". For a slice column it is the slice.
     """
-    own, limits = gold.splits[split].split.columns, plan.drift or DriftLimits()
+    scored, limits = gold.splits[split].split, plan.drift or DriftLimits()
+    like_traffic = np.arange(len(scored.sources))
+    if scored.weighting:
+        if scored.weighting.is_comparison:
+            raise Invalid("A comparison set is not like the traffic, so drift cannot be measured from it.")
+        weights = scored.weighting.strata.weights
+        like_traffic = in_proportion(weights, _RESAMPLED * len(weights))
+        scored, answers = scored.at(like_traffic), answers.at(like_traffic)
+    own = scored.columns
     checks = [_of_column(name, own[name], cells) for name, cells in recent.columns.items()]
     absent = [f"the column {name}" for name in own if name not in recent.columns]
     if recent.lengths is None:
         absent.append("text length")
     else:
-        checks.append(_of_numbers("Text length", _lengths(gold.texts(split)), recent.lengths))
+        checks.append(_of_numbers("Text length", _lengths(gold.texts(split))[like_traffic], recent.lengths))
     if recent.answers is None:
         absent.append("predictions")
     else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from evaluation.baselines.base import Dev, Tickets
 from evaluation.baselines.ladder import Rung, tickets_for
-from evaluation.examination import groups
+from evaluation.examination import designed, groups
 from evaluation.examination.drift import drift, drift_caveat
 from evaluation.examination.entrant import Entrant
 from evaluation.examination.gold import Gold, SecondRuler, splits_to_answer
@@ -64,12 +64,18 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
     check_evidence(plan, evidence.kinds)
     card, ladder, dev = gold.card, plan.ladder, gold.splits[DEV]
     keys, scored = gold.splits[split].keys, _scored(gold, plan, split, evidence)
+    if weighting := scored.weighting:
+        designed.check_plan(weighting.design, plan, card)
+        incumbent = evidence.incumbent.predictions.digest if evidence.incumbent else None
+        designed.check_candidates(weighting.design, predictions.digest, incumbent)
+        ladder = [] if weighting.is_comparison else ladder
     tickets, learned = _baseline_inputs(gold, ladder, split)
     given = {rung.name: rung.lacks(tickets, learned) or rung.answers(card, tickets, learned) for rung in ladder}
-    own = Entrant.of(gold, split, plan, predictions, given[plan.falls_back_to.name])
-    other = evidence.incumbent and Entrant.incumbent(
-        gold, split, plan, evidence.incumbent.predictions, given[plan.falls_back_to.name]
-    )
+    falls_to = given.get(plan.falls_back_to.name, "A comparison set has no baselines.")
+    own = Entrant.of(gold, split, plan, predictions, falls_to)
+    if weighting and weighting.basis.get("candidate") == predictions.digest:
+        scored = replace(scored, weighting=replace(weighting, made_by=own.answers))
+    other = evidence.incumbent and Entrant.incumbent(gold, split, plan, evidence.incumbent.predictions, falls_to)
     drifted = (
         drift(gold, split, plan, own.answers, own.thresholds, evidence.recent) if evidence.recent else evidence.drift
     )
@@ -189,7 +195,7 @@ def _caveats(gold: Gold, plan: Plan, split: str) -> Iterator[str]:
 def _on_both_rulers(scoring: Callable[..., Json], split: Split, caveats: list[str], second: SecondRuler | None) -> Json:
     found = scoring(split=split, caveats=caveats)
     if second and found["verdict"] == Verdict.PASS:
-        other = replace(second.split, columns=split.columns, times=split.times)
+        other = replace(second.split, columns=split.columns, times=split.times, weighting=split.weighting)
         if scoring(split=other, caveats=caveats)["verdict"] != Verdict.PASS:
             return scoring(split=split, caveats=[*caveats, second.caveat])
     return found

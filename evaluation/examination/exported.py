@@ -26,7 +26,7 @@ class ExportedGold:
         self._rows = {name: [row for row in export.rows if row.split == name and row.labels] for name in SPLITS}
         self.card, self.digest = export.card, export.manifest["digest"]
         self.splits: Mapping[str, GoldSplit] = {
-            name: as_split(self.card, export.manifest["slice_columns"], rows) for name, rows in self._rows.items()
+            name: as_split(self.card, export.manifest, rows) for name, rows in self._rows.items()
         }
 
     def texts(self, split: str) -> list[str]:

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from evaluation.examination.designed import check_plan
 from evaluation.plan import Plan
 from evaluation.scoring.inputs import NO_LABEL, Split
 from evaluation.scoring.scorecard import unknown_slice_columns
+from evaluation.scoring.weighting import Weighting
 from labeling.card import OUT_OF_SCOPE, Card
 from labeling.goldset.digest import DEV, TEST, GoldRow
 from workspace.errors import Invalid
@@ -52,15 +54,18 @@ class Gold(Protocol):
     def second_ruler(self) -> SecondRuler | None: ...
 
 
-def as_split(card: Card, slice_columns: Iterable[str], rows: Sequence[GoldRow]) -> GoldSplit:
+def as_split(card: Card, facts: Mapping[str, Any], rows: Sequence[GoldRow]) -> GoldSplit:
+    """`facts` are a gold set's, or an export's manifest."""
     labels, several = {}, {}
     for question in card.questions:
         codes = {key: code for code, key in enumerate(question.label_keys)} | {OUT_OF_SCOPE: NO_LABEL}
         given = [codes[row.labels[question.key]] for row in rows if row.labels]
         labels[question.key] = np.array(given, dtype=np.int64)
         several[question.key] = np.array([question.key in row.several for row in rows], dtype=bool)
-    columns = {name: [row.slices[name] for row in rows] for name in slice_columns}
-    return GoldSplit([row.key for row in rows], Split(labels, columns, [row.source for row in rows], several))
+    columns = {name: [row.slices[name] for row in rows] for name in facts["slice_columns"]}
+    weighting = Weighting.of(facts["design"], [row.stratum for row in rows]) if rows and rows[0].stratum else None
+    split = Split(labels, columns, [row.source for row in rows], several, weighting=weighting)
+    return GoldSplit([row.key for row in rows], split)
 
 
 def whole_text(subject: str, text: str) -> str:
@@ -83,12 +88,14 @@ def unfit_labels(facts: Mapping[str, Any], machine_made: int) -> Iterator[str]:
         yield f"The labels of {counted(machine_made, 'ticket')} came from rules or a model, not from people."
 
 
-def check_fit(plan: Plan, card: Card, name: str, sizes: Mapping[str, int], columns: list[str], split: str) -> None:
+def check_fit(plan: Plan, card: Card, name: str, facts: Mapping[str, Any], columns: list[str], split: str) -> None:
     """Refuses a run for which the gold set lacks something."""
-    if split not in (DEV, TEST) or not sizes[split]:
+    if split not in (DEV, TEST) or not facts[split]:
         raise Invalid(f"The gold set “{name}” has no {split} tickets.")
     plan.check(card)
-    if plan.fitted_on_dev and not sizes[DEV]:
+    if split == TEST and facts.get("design"):
+        check_plan(facts["design"], plan, card)
+    if plan.fitted_on_dev and not facts[DEV]:
         other = "give the plan a number as its threshold" if plan.tunes else "drop the criterion on the Brier gain"
         raise Invalid(
             f"The plan tunes {plan.fitted_on_dev}, which needs dev tickets, and “{name}” has none. "
@@ -96,6 +103,6 @@ def check_fit(plan: Plan, card: Card, name: str, sizes: Mapping[str, int], colum
         )
     if unknown := next(unknown_slice_columns(plan, columns), None):
         raise Invalid(unknown)
-    if plan.falls_back_to.on_dev and not sizes[DEV]:
+    if plan.falls_back_to.on_dev and not facts[DEV]:
         fallback = plan.falls_back_to.name
         raise Invalid(f"The plan falls back to “{fallback}”, which learns from dev, and “{name}” has no dev.")

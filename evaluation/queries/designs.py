@@ -9,7 +9,7 @@ from evaluation.designs.choice import WAYS
 from evaluation.models import Candidate, Design
 from evaluation.queries.runs import stored_candidates
 from labeling.models import GoldSet
-from labeling.queries.pools import strata_progress
+from labeling.queries.pools import design_number, strata_progress
 from workspace.errors import NotFound
 from workspace.models import Project
 
@@ -36,8 +36,10 @@ def candidate_named(project: Project, name: str) -> Candidate:
 
 
 def latest_set_of(design: Design) -> GoldSet | None:
-    sets = design.pool.project.gold_sets.order_by("-number")
-    return next((gold for gold in sets if gold.facts["options"].get("design") == design.pool.number), None)
+    pool = design.pool
+    # An older set that names this number was imported, with another project's design.
+    sets = pool.project.gold_sets.filter(frozen_at__gt=pool.rounds.earliest("number").started_at).order_by("-number")
+    return next((gold for gold in sets if design_number(gold) == pool.number), None)
 
 
 def described(design: Design) -> dict[str, Any]:

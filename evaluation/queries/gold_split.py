@@ -20,7 +20,7 @@ def load_splits(gold: GoldSet) -> dict[str, GoldSplit]:
     rows: dict[str, list[GoldRow]] = {split: [] for split in SPLITS}
     for row in verified_rows(gold):
         rows[row.split].append(GoldRow(row.key, "", "", *row[3:]))
-    return {name: as_split(gold.card.card, gold.facts["slice_columns"], part) for name, part in rows.items()}
+    return {name: as_split(gold.card.card, gold.facts, part) for name, part in rows.items()}
 
 
 def in_order(gold: GoldSet, split: str) -> QuerySet[GoldTicket]:
@@ -33,13 +33,13 @@ def read_split(gold: GoldSet, split: str) -> GoldSplit:
 
 
 def split_of(gold: GoldSet, tickets: QuerySet[GoldTicket]) -> GoldSplit:
-    stored = tickets.values_list("key", "split", "labels", "slices", "source", "several")
+    stored = tickets.values_list("key", "split", "labels", "slices", "source", "several", "stratum")
     parse = lru_cache(4096)(orjson.loads)
     rows = [
-        GoldRow(key, "", "", split, parse(labels), parse(slices), source, parse(several))
-        for key, split, labels, slices, source, several in sql.raw_rows(stored)
+        GoldRow(key, "", "", split, parse(labels), parse(slices), source, parse(several), stratum=stratum)
+        for key, split, labels, slices, source, several, stratum in sql.raw_rows(stored)
     ]
-    return as_split(gold.card.card, gold.facts["slice_columns"], rows)
+    return as_split(gold.card.card, gold.facts, rows)
 
 
 def texts_of(tickets: QuerySet[GoldTicket]) -> list[str]:

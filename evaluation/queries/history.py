@@ -9,11 +9,14 @@ from evaluation.examination.past import Past
 from evaluation.hindsight import new_baselines, weakenings
 from evaluation.looks import Look
 from evaluation.models import PlanVersion, Run
+from evaluation.plan import Plan
 from evaluation.queries.gold_split import gold_caveats
 from evaluation.scoring.attempts import risk_warning
+from labeling.card import Card
 from labeling.goldset.digest import TEST
-from labeling.models import GoldSet, GoldTicket
+from labeling.models import GoldSet, GoldTicket, Pool
 from labeling.queries.gold_sets import difference, relabeled_with_hindsight, share_test_tickets
+from labeling.queries.pools import design_number
 from workspace.text import counted
 
 
@@ -63,12 +66,18 @@ def _past(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion, incumbent
 
 
 def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> Iterator[str]:
+    tested = list(GoldSet.objects.filter(pk__in=earlier.values("gold_set")).exclude(pk=gold.pk).order_by("number"))
+    # Another design's sample shares tickets with this one by chance, so nobody chose which to leave out.
+    redrawn = [seen for seen in tested if design_number(seen) != design_number(gold)]
+    free_to_choose = earlier.exclude(gold_set__in=[seen for seen in tested if _compares(seen) != _compares(gold)])
+    alike = set(free_to_choose.values_list("plan", flat=True))
     for other in PlanVersion.objects.filter(pk__in=earlier.values("plan")).order_by("number"):
+        before = other.plan if other.pk in alike else _in_common(other.plan, version.plan, gold.card.card)
         cards = gold.project.cards.filter(pk__in=earlier.filter(plan=other).values("gold_set__card")).order_by("number")
-        changes = (each for then in cards for each in weakenings(other.plan, version.plan, gold.card.card, then.card))
+        changes = (each for then in cards for each in weakenings(before, version.plan, gold.card.card, then.card))
         for change in dict.fromkeys(changes):
             yield f"Hindsight: these tickets were already tested under plan {other.number}. {change}"
-    for seen in GoldSet.objects.filter(pk__in=earlier.values("gold_set")).exclude(pk=gold.pk).order_by("number"):
+    for seen in tested:
         # Going back to an older set undoes a correction, which is no blind re-review either.
         if changed := relabeled_with_hindsight(seen, gold):
             yield (
@@ -76,5 +85,16 @@ def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> It
                 f"{counted(changed, 'test ticket')} were replaced other than by a blind round."
             )
         # Whoever has seen a result knows which tickets a candidate is better off without.
-        if seen.number < gold.number and (dropped := difference(seen, gold)["removed"].filter(split=TEST).count()):
+        follows = seen.number < gold.number and seen not in redrawn
+        if follows and (dropped := difference(seen, gold)["removed"].filter(split=TEST).count()):
             yield f"Hindsight: after a test result on “{seen.name}”, this set left out {dropped:,} of its test tickets."
+
+
+def _in_common(before: Plan, now: Plan, card: Card) -> Plan:
+    """A comparison set allows one criterion, so between it and another set nobody chose to drop or add the rest."""
+    asked = {criterion.quantity(card) for criterion in now.criteria}
+    return now.model_copy(update={"criteria": tuple(c for c in before.criteria if c.quantity(card) in asked)})
+
+
+def _compares(gold: GoldSet) -> bool:
+    return bool(gold.facts.get("design", {}).get("kind") == Pool.Kind.COMPARISON)

@@ -18,10 +18,12 @@ from evaluation.plan_fields import find_question, label_keys, label_problems, un
 from evaluation.predictions import Predictions
 from evaluation.predictions.completion import lacking
 from evaluation.queries.gold_split import split_of
+from evaluation.scoring.confidences import unstated
 from evaluation.scoring.inputs import NO_LABEL, Answers
 from evaluation.scoring.thresholds import apply_threshold
 from labeling.card import OUT_OF_SCOPE, Card, Question
 from labeling.goldset.digest import DEV
+from labeling.models import Pool
 from labeling.queries.cards import current_card
 from labeling.queries.pools import drawable, pool_keys
 from labeling.queries.tickets import sliced_columns
@@ -55,8 +57,12 @@ class Proposal:
         return [(keys[codes == code].tolist(), rate) for code, rate in enumerate(self.layout.rates.tolist())]
 
     @property
+    def kind(self) -> Pool.Kind:
+        return Pool.Kind.COMPARISON if self.choice.by == COMPARISON else Pool.Kind.STRATIFIED
+
+    @property
     def basis(self) -> dict[str, Any]:
-        """See `designs.basis`."""
+        """See `Weighting`."""
         digests = dict(zip(("candidate", "incumbent"), (each.digest for each in self.candidates), strict=False))
         facts = {"by": self.choice.by, "question": self.question.key, "pure": self.layout.pure}
         return facts | digests | {"threshold": self.choice.threshold or None, "column": self.choice.column}
@@ -125,13 +131,15 @@ def _by_predictions(
 ) -> Layout:
     key, given = question.key, answers[0].labels[question.key]
     if choice.by == COMPARISON:
-        own, other = (apply_threshold(each, key, choice.threshold) for each in answers)
+        own = apply_threshold(answers[0], key, choice.threshold)
+        # As in a run, the answers of an incumbent that states no confidence stand as they are.
+        other = apply_threshold(answers[1], key, choice.threshold if answers[1].confidence else None)
         return layouts.by_difference(own, other, pool)
     if choice.by == CONFIDENCE:
         missed = given[pool:] != (dev.gold.split.labels[key] if dev else given[pool:])
-        confidence = answers[0].confidence.get(key, np.full(len(given), np.nan))
-        if unstated := int(np.isnan(confidence[given != NO_LABEL]).sum()):
-            raise Invalid(f"This design needs a “confidence” for every answer, and {unstated:,} have none.")
+        if missing := unstated(answers[0], key):
+            raise Invalid(f"This design needs a “confidence” for every answer, and {missing:,} have none.")
+        confidence = answers[0].confidence.get(key, np.zeros(len(given)))
         return layouts.by_confidence(confidence, given == NO_LABEL, pool, missed)
     assert choice.by == LABEL
     if problem := next(label_problems(card, question, choice.oversample, []), None):

@@ -8,6 +8,8 @@ from evaluation.queries.runs import listed_runs
 from evaluation.scoring.verdicts import Verdict
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet, Item, Round
+from labeling.queries.pools import design_number, left_to_draw, pool_of
+from labeling.queries.populations import origin_of
 from labeling.queries.tickets import RELEASED
 
 
@@ -30,6 +32,11 @@ def topped_up_run(gold: GoldSet) -> Run | None:
     return listed_runs(gold.project).get(number=top_up.design["run"]) if top_up else None
 
 
+def left_for(gold: GoldSet) -> int:
+    """The tickets that a top-up can draw."""
+    return left_to_draw(pool) if (pool := pool_of(gold)) else origin_of(gold).unlabeled.count()
+
+
 def top_up_obstacle(run: Run) -> str:
     """Why no top-up of this run can be started, if none can."""
     if run.split != TEST or run.verdict != Verdict.INCONCLUSIVE:
@@ -38,6 +45,8 @@ def top_up_obstacle(run: Run) -> str:
         return f"There is a newer gold set, “{newer.name}”. Run the candidate on that first."
     if (started := top_up_since(run.gold_set)) and started.items.filter(open=True).exists():
         return f"Round {started.number} is already topping up this gold set."
+    if design_number(run.gold_set) and not pool_of(run.gold_set):
+        return "The gold set was imported without the pool that its design drew from."
     if caveats := commitment(run.gold_set, run.plan).caveats:
         return " ".join(["More tickets cannot bring a PASS.", *caveats])
     return ""

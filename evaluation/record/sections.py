@@ -8,7 +8,7 @@ from evaluation.record.criteria import criteria_section
 from evaluation.record.evidence import question_evidence, run_evidence
 from evaluation.record.parts import NONE, Json, section
 from evaluation.record.provenance import RunProvenance
-from evaluation.scoring.accounts import erased_notice
+from evaluation.scoring.accounts import design_notice, erased_notice
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.wording import cutoff, rounded
 from labeling.card import Card, Question
@@ -47,7 +47,7 @@ def sections(subject: Subject, scorecard: Json, ticked: Collection[str] | None =
         },
     )
     rule = "A criterion passes only when its whole interval meets the target. A blocker is judged on its count."
-    yield criteria_section("Criteria", scorecard, scorecard["criteria"], [rule])
+    yield criteria_section("Criteria", scorecard, scorecard["criteria"], [rule, design_notice(scorecard)])
     caveats = [*scorecard.get("blockers", ()), *scorecard["caveats"], scorecard["risk"], scorecard["bursts"]]
     caveats.append(erased_notice(scorecard))
     yield section("Caveats", notes=caveats if any(caveats) else ["The run has none."])
@@ -104,6 +104,7 @@ def _results(title: str, subject: Subject, scorecard: Json, found: Json) -> Json
         counts: Json = next((each for each in baseline["questions"] if each["key"] == key), {})
         rows.append(row(baseline["name"], counts, counts.get("cost"), baseline["verdict"]))
     notes = [scorecard["enough"], *(f"{each['name']}: {each['reason']}" for each in baselines if not each["verdict"])]
+    notes += ["The counts are raw. Any cost is weighted."] if scorecard.get("design") else []
     if whole.get("fallback"):
         fallback = scorecard["delivery"]["fallback"]
         wrong = f", which got {found['fallback_wrong']:,} wrong" if found["fallback_wrong"] else ""

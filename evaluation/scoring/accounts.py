@@ -5,6 +5,7 @@ from typing import Any
 
 from evaluation.scoring.metric_kinds import OF_CONFIDENCE
 from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.weighting import COMPARISON
 from evaluation.scoring.wording import as_clause, rounded, written_ends
 from workspace.text import counted
 
@@ -17,6 +18,21 @@ def erased_notice(scorecard: Json) -> str:
     if not (erased := scorecard.get("erased")):
         return ""
     return f"Erased: {counted(erased, 'ticket')}. They count as before, but have no text for a candidate to read."
+
+
+def design_notice(scorecard: Json) -> str:
+    if not (found := scorecard.get("design")):
+        return ""
+    pool = counted(found["population"], "ticket")
+    if found["kind"] == COMPARISON:
+        return (
+            f"The two differ on {found['strata'][0]['share']:.1%} of {pool}, and only such tickets were labeled. "
+            "The change is that of all tickets. The counts are raw, and say nothing of either candidate alone."
+        )
+    return (
+        f"The test was drawn from {len(found['strata'])} strata of {pool}. Every rate, cost and interval is weighted "
+        "by their shares. Counts are raw, so they do not divide into the rates."
+    )
 
 
 def compared(scorecard: Json, question: Json) -> str:

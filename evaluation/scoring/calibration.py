@@ -10,8 +10,8 @@ import numpy as np
 from evaluation.scoring.confidences import Confidences
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import Ints, Outcomes
-from evaluation.scoring.ratios import Terms, ratio, ratio_change
-from labeling.stats.dirichlet import Floats, dirichlet_interval
+from evaluation.scoring.ratios import Terms, cell_means, ratio, ratio_change
+from labeling.stats.dirichlet import Floats
 
 BINS = 10
 UNINFORMED = (
@@ -77,15 +77,21 @@ class Binned:
     bin_of: Ints
     gap: Floats  # right, less the confidence
     right: Ints
+    weights: Floats  # of which the largest is 1
 
     @classmethod
     def of(cls, own: Confidences) -> Self:
-        edges = np.percentile(own.stated[own.labeled], np.linspace(0, 100, BINS + 1))[1:-1]
+        stated, places = own.stated[own.labeled], np.linspace(0, 100, BINS + 1)
+        if own.weights is None:
+            weights, edges = np.ones(len(own.stated)), np.percentile(stated, places)[1:-1]
+        else:
+            weights = own.weights / own.weights.max()
+            edges = np.percentile(stated, places, method="inverted_cdf", weights=weights[own.labeled])[1:-1]
         bin_of = np.where(own.labeled, np.searchsorted(edges, own.stated), BINS)
-        return cls(bin_of, own.right - own.stated, own.right.astype(np.int64))
+        return cls(bin_of, own.right - own.stated, own.right.astype(np.int64), weights)
 
-    def sums(self, values: Any = None) -> Floats:
-        return np.bincount(self.bin_of, values, BINS + 1)[:BINS].astype(np.float64)
+    def sums(self, values: Any = 1) -> Floats:
+        return np.bincount(self.bin_of, values * self.weights, BINS + 1)[:BINS].astype(np.float64)
 
     @property
     def gaps(self) -> Floats:
@@ -99,13 +105,13 @@ class Binned:
     @property
     def known_signs(self) -> Floats:
         total = self.sums(self.gap)
-        return np.sign(total) * (total**2 > _CLEAR**2 * np.maximum(self.sums(self.gap**2), 1))
+        return np.sign(total) * (total**2 > _CLEAR**2 * np.maximum(self.sums(self.weights * self.gap**2), 1))
 
-    def drawing(self, cell_of: Ints, counts: Ints) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
+    def drawing(self, cell_of: Ints) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
         """From the weights of cells to each bin's drawn gap, and the share of the imagined ticket."""
-        bins = np.zeros(len(counts), dtype=np.int64)
+        bins = np.zeros(cell_of.max() + 1, dtype=np.int64)
         bins[cell_of] = self.bin_of
-        gaps = np.eye(BINS + 1)[bins, :BINS] * (np.bincount(cell_of, self.gap) / counts)[:, None]
+        gaps = np.eye(BINS + 1)[bins, :BINS] * cell_means(cell_of, self.gap, self.weights)[:, None]
 
         def drawn(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
             total = weights @ (bins < BINS) + imagined[:, 0]
@@ -114,23 +120,22 @@ class Binned:
         return drawn
 
 
-def _cells(*sides: Binned) -> tuple[Ints, Ints]:
+def _cells(*sides: Binned) -> Ints:
     codes = np.ravel_multi_index([2 * each.bin_of + each.right for each in sides], [2 * BINS + 2] * len(sides))
-    _, cell_of, counts = np.unique(codes, return_inverse=True, return_counts=True)
-    return cell_of, counts
+    return np.unique(codes, return_inverse=True)[1]
 
 
 @_reported
 def ece(own: Confidences, quantity: Quantity, method: Method) -> Measurement:
     binned = Binned.of(own)
-    cell_of, counts = _cells(binned)
-    drawn, observed, value = binned.drawing(cell_of, counts), binned.gaps, binned.error
+    cell_of = _cells(binned)
+    drawn, observed, value = binned.drawing(cell_of), binned.gaps, binned.error
 
     def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
         gaps, extra = drawn(weights, imagined)
         return np.maximum(0, value - np.abs(gaps - observed).sum(axis=1) - extra), np.abs(gaps).sum(axis=1) + extra
 
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, draws=method.draws)
+    interval = method.interval(cell_of, bounds)
     return Measurement.simulated(value, interval, int(own.labeled.sum()))
 
 
@@ -142,8 +147,8 @@ def ece_change(own: Confidences, other: Confidences, quantity: Quantity, method:
     between the two sets of gaps. The second is the tighter for models that are alike. Each gets half of the risk.
     """
     sides = Binned.of(own), Binned.of(other)
-    cell_of, counts = _cells(*sides)
-    draw_own, draw_other = (each.drawing(cell_of, counts) for each in sides)
+    cell_of = _cells(*sides)
+    draw_own, draw_other = (each.drawing(cell_of) for each in sides)
     own_signs, other_signs = (each.known_signs for each in sides)
 
     def interval(by_distance: bool) -> tuple[float, float]:
@@ -155,7 +160,7 @@ def ece_change(own: Confidences, other: Confidences, quantity: Quantity, method:
             low = after @ own_signs - np.abs(before).sum(axis=1)
             return low - extra - other_extra, np.abs(after).sum(axis=1) - before @ other_signs + extra + other_extra
 
-        return dirichlet_interval(counts, bounds, method.tail / 2, method.rng, draws=method.draws)
+        return replace(method, tail=method.tail / 2).interval(cell_of, bounds)
 
     lows, highs = zip(interval(False), interval(True), strict=True)
     return Measurement.simulated(sides[0].error - sides[1].error, (max(lows), min(highs)), len(cell_of))
@@ -184,15 +189,16 @@ def reliability(own: Confidences | None, temperature: float | None) -> dict[str,
 
 def _figures(own: Confidences) -> dict[str, Any]:
     binned = Binned.of(own)
-    bins = zip(*(binned.sums(each).tolist() for each in (None, own.stated, own.right)), strict=True)
+    masses, stated, right = (binned.sums(each).tolist() for each in (1, own.stated, own.right))
+    sizes = np.bincount(binned.bin_of)[:BINS].tolist()
     return {
         "ece": binned.error,
-        "brier": brier_terms(own)[0].value,
-        "confidence": float(own.stated[own.labeled].mean()),
-        "accuracy": float(own.right[own.labeled].mean()),
+        "brier": replace(brier_terms(own)[0], weights=own.weights).value,
+        "confidence": sum(stated) / sum(masses),
+        "accuracy": sum(right) / sum(masses),
         "bins": [
-            {"tickets": int(size), "confidence": stated / size, "accuracy": right / size}
-            for size, stated, right in bins
+            {"tickets": size, "confidence": stated[n] / masses[n], "accuracy": right[n] / masses[n]}
+            for n, size in enumerate(sizes)
             if size
         ],
     }

@@ -10,7 +10,7 @@ import numpy as np
 
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import Ints
-from labeling.stats.dirichlet import Floats, dirichlet_interval
+from labeling.stats.dirichlet import Floats
 
 
 class Drawn(NamedTuple):
@@ -22,7 +22,7 @@ class Drawn(NamedTuple):
     reason: str | None = None
 
 
-def paired(counts: Ints, own: Drawn, other: Drawn, quantity: Quantity, method: Method) -> Measurement:
+def paired(cell_of: Ints, own: Drawn, other: Drawn, quantity: Quantity, method: Method) -> Measurement:
     """Each imagined ticket goes against one of the two and for the other."""
     if quantity.relative and not other.value:
         return Measurement(None, reason="The incumbent's figure is 0, so a change is no share of it.")
@@ -34,6 +34,6 @@ def paired(counts: Ints, own: Drawn, other: Drawn, quantity: Quantity, method: M
         (low, high), (other_low, other_high) = own.bounds(weights, imagined), other.bounds(weights, imagined)
         return change(low, other_high), change(high, other_low)
 
-    interval = dirichlet_interval(counts, bounds, method.tail, method.rng, own.imagined, method.draws)
+    interval = method.interval(cell_of, bounds, own.imagined)
     value = float(change(np.array(own.value), np.array(other.value)))
-    return Measurement.simulated(value, interval, int(counts.sum()), own.reason)
+    return Measurement.simulated(value, interval, len(cell_of), own.reason)

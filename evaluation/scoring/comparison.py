@@ -26,6 +26,7 @@ def comparison(scorer: Scorer, question: str) -> dict[str, Any] | None:
     if not scorer.of_incumbent:
         return None
     own, other = scorer.outcomes[question], scorer.of_incumbent[question]
+    names = ("accuracy",) if scorer.is_comparison else (*_COMPARED, *(["cost"] if own.prices is not None else []))
     return {
         "tickets": own.total,
         **{name: int(chosen(own, other).sum()) for name, (_, chosen) in CHANGES.items()},
@@ -34,11 +35,11 @@ def comparison(scorer: Scorer, question: str) -> dict[str, Any] | None:
                 "metric": name,
                 "title": METRICS[name].title,
                 "unit": METRICS[name].unit,
-                "candidate": scorer.measure(Quantity(name, question)).value,
+                "candidate": scorer.value(Quantity(name, question)),
                 "incumbent": scorer.value(Quantity(name, question), of_incumbent=True),
                 "change": True,
-                **asdict(scorer.measure(Quantity(name, question, change=True))),
+                **asdict(scorer.to_show(Quantity(name, question, change=True))),
             }
-            for name in (*_COMPARED, *(["cost"] if own.prices is not None else []))
+            for name in names
         ],
     }

@@ -27,8 +27,9 @@ class Confidences:
     squared_error: Floats | None  # summed over the labels, if there are probabilities for three or more
     is_informed: bool  # whether it beats the most common label, on the whole split
     scaled: "Confidences | None" = None  # after temperature scaling
+    weights: Floats | None = None
 
-    def among(self, chosen: NDArray[np.bool_]) -> Self:
+    def among(self, chosen: NDArray[np.bool_] | NDArray[np.int64]) -> Self:
         return replace(
             self,
             labeled=self.labeled[chosen],
@@ -36,6 +37,7 @@ class Confidences:
             stated=self.stated[chosen],
             squared_error=None if self.squared_error is None else self.squared_error[chosen],
             scaled=self.scaled and self.scaled.among(chosen),
+            weights=None if self.weights is None else self.weights[chosen],
         )
 
 
@@ -46,14 +48,15 @@ def unstated(answers: Answers, question: str) -> int:
 
 
 def confidences_of(
-    truth: NDArray[np.int64], answers: Answers, question: str, temperature: float | None
+    truth: NDArray[np.int64], answers: Answers, question: str, temperature: float | None, weights: Floats | None = None
 ) -> Confidences | None:
     given = answers.labels[question]
     labeled = given != NO_LABEL
     if not labeled.any() or unstated(answers, question):
         return None
     right = labeled & (given == truth)
-    is_informed = bool(right.sum() > np.bincount(truth[labeled] - NO_LABEL).max())
+    counted = labeled * (1.0 if weights is None else weights)
+    is_informed = bool(counted @ right > np.bincount(truth - NO_LABEL, counted).max() + 1e-6)
     chances, true_column, given_column = _chances(truth, answers, question)
 
     def by_ticket(values: Floats) -> Floats:
@@ -64,7 +67,8 @@ def confidences_of(
     def made_of(table: Floats, stated: Floats) -> Confidences:
         errors = np.einsum("ij,ij->i", table, table) - 2 * _pick(table, true_column) + 1
         is_multiclass = np.count_nonzero(table.any(axis=0)) > 2
-        return Confidences(labeled, right, by_ticket(stated), by_ticket(errors) if is_multiclass else None, is_informed)
+        squared = by_ticket(errors) if is_multiclass else None
+        return Confidences(labeled, right, by_ticket(stated), squared, is_informed, weights=weights)
 
     plain = made_of(chances, answers.confidence[question][labeled])
     if temperature is None:

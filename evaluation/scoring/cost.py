@@ -22,7 +22,4 @@ def cost_terms(outcomes: Outcomes, quantity: Quantity) -> Terms:
 
 def cost_by_truth(outcomes: Outcomes) -> Floats:
     """What each class's tickets add to the mean cost."""
-    assert outcomes.prices is not None
-    cells = outcomes.cells
-    shares = outcomes.prices[cells.truth, cells.answer] * cells.count / outcomes.total
-    return np.bincount(cells.truth, shares, len(outcomes.classes)).astype(np.float64)
+    return outcomes.shares(outcomes.truth, paid(outcomes))

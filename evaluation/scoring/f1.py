@@ -7,7 +7,7 @@ import numpy as np
 from evaluation.scoring.changes import Drawn, paired
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import Cells, Ints, Outcomes
-from evaluation.scoring.ratios import Terms
+from evaluation.scoring.ratios import Terms, ratio
 from labeling.stats.dirichlet import Floats, dirichlet_interval
 from labeling.stats.intervals import clopper_pearson
 
@@ -24,6 +24,8 @@ def label_f1(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurem
     hits, mentions = int(outcomes.hits[code]), int(outcomes.support[code] + outcomes.predicted[code])
     if not mentions:
         return Measurement(None, reason="No ticket has this label, and none was given it.")
+    if method.strata:
+        return ratio(label_f1_terms(outcomes, quantity), method)
     share = clopper_pearson(hits, mentions - hits, method.tail)
     low, high = (None if end is None else _from_share(end) for end in (share.low, share.high))
     return Measurement(2 * hits / mentions, low, high, denominator=mentions - hits)
@@ -47,11 +49,12 @@ class _Mean:
     harm_as_answer: Floats
 
     def __init__(self, outcomes: Outcomes, quantity: Quantity) -> None:
-        mentions = outcomes.support + outcomes.predicted
-        self.scores = 2 * outcomes.hits / np.maximum(mentions, 1)
+        self.support, hits, predicted = _masses(outcomes)
+        mentions = self.support + predicted
+        self.scores = 2 * hits / np.where(mentions > 0, mentions, 1)
         self.fragility = self.scores / (mentions + 1)  # what one more mistake would take from a class's F1
 
-    def on_cells(self, errors: Cells) -> Drawn:
+    def on_cells(self, truth: Ints, answer: Ints) -> Drawn:
         raise NotImplementedError
 
     @classmethod
@@ -59,31 +62,35 @@ class _Mean:
         mean = cls(outcomes, quantity)
         if not len(mean.seen):
             return _ALL_EXCLUDED
+        if method.strata:
+            (truth, answer), cell_of = _cells(outcomes)
+            drawn = mean._on_any(truth, answer)
+            interval = method.interval(cell_of, drawn.bounds, drawn.imagined)
+            return Measurement.simulated(drawn.value, interval, outcomes.total, drawn.reason)
         errors = _errors(outcomes, mean.harm_as_truth, mean.harm_as_answer)
-        drawn, counts = mean.on_cells(errors), np.concatenate([outcomes.hits[mean.seen], errors.count])
+        drawn, counts = (
+            mean.on_cells(errors.truth, errors.answer),
+            np.concatenate([outcomes.hits[mean.seen], errors.count]),
+        )
         interval = dirichlet_interval(counts, drawn.bounds, method.tail, method.rng, drawn.imagined, method.draws)
         return Measurement.simulated(drawn.value, interval, outcomes.total, drawn.reason)
 
     @classmethod
     def compare(cls, own: Outcomes, other: Outcomes, quantity: Quantity, method: Method) -> Measurement:
-        shape = (len(own.classes) + 1,) * 3
-        codes, counts = np.unique(
-            np.ravel_multi_index((own.truth, own.answer, other.answer), shape), return_counts=True
-        )
-        truth, *answers = np.unravel_index(codes, shape)
+        (truth, *answers), cell_of = _cells(own, other)
         means = cls(own, quantity), cls(other, quantity)
         if not len(means[0].seen):
             return _ALL_EXCLUDED
-        after, before = (mean._on_any(Cells(truth, each, counts)) for mean, each in zip(means, answers, strict=True))
-        return paired(counts, after, before, quantity, method)
+        after, before = (mean._on_any(truth, each) for mean, each in zip(means, answers, strict=True))
+        return paired(cell_of, after, before, quantity, method)
 
-    def _on_any(self, cells: Cells) -> Drawn:
+    def _on_any(self, truth: Ints, answer: Ints) -> Drawn:
         """For cells in any order, of which several may hold one class's hits."""
-        hit = cells.truth == cells.answer
-        drawn = self.on_cells(Cells(cells.truth[~hit], cells.answer[~hit], cells.count[~hit]))
+        hit = truth == answer
+        drawn = self.on_cells(truth[~hit], answer[~hit])
 
         def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-            hits = _totals(weights[:, hit], cells.truth[hit], self.seen)
+            hits = _totals(weights[:, hit], truth[hit], self.seen)
             return drawn.bounds(np.hstack([hits, weights[:, ~hit]]), imagined)
 
         return drawn._replace(bounds=bounds)
@@ -98,7 +105,7 @@ class MacroF1(_Mean):
         self.seen, self.labels = np.flatnonzero(counted & (outcomes.support > 0)), int(counted.sum())
         self.harm_as_truth = self.harm_as_answer = self.fragility * counted
 
-    def on_cells(self, errors: Cells) -> Drawn:
+    def on_cells(self, truth: Ints, answer: Ints) -> Drawn:
         seen, labels, unseen = self.seen, self.labels, self.labels - len(self.seen)
         # One mistake is a miss for one label and a false alarm for another. Were their imagined tickets
         # independent, a two-label question would pass wrongly 6% of the time, so the two most fragile share.
@@ -107,7 +114,7 @@ class MacroF1(_Mean):
         imagined_for[pair] = pair[0]
 
         def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-            _, low, high = _drawn(weights, imagined[:, imagined_for], errors, seen)
+            _, low, high = _drawn(weights, imagined[:, imagined_for], truth, answer, seen)
             return low.sum(axis=1) / labels, (high.sum(axis=1) + unseen) / labels
 
         reason = f"The interval allows any F1 for the labels without tickets ({unseen} of {labels})."
@@ -118,21 +125,41 @@ class WeightedF1(_Mean):
     def __init__(self, outcomes: Outcomes, quantity: Quantity) -> None:
         super().__init__(outcomes, quantity)
         self.seen = np.flatnonzero(outcomes.support)
-        self.value = float(self.scores @ outcomes.support / outcomes.total)
-        self.harm_as_answer = self.fragility * outcomes.support
+        self.value = float(self.scores @ self.support / self.support.sum())
+        self.harm_as_answer = self.fragility * self.support
         self.harm_as_truth = self.harm_as_answer + self.value - self.scores
 
-    def on_cells(self, errors: Cells) -> Drawn:
+    def on_cells(self, truth: Ints, answer: Ints) -> Drawn:
         most_fragile = np.argmax(self.harm_as_answer[self.seen])
 
         def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
-            support, low, high = _drawn(weights, imagined, errors, self.seen)
+            support, low, high = _drawn(weights, imagined, truth, answer, self.seen)
             # The weights are uncertain too: one imagined ticket may have a label that scores 0, or 1.
             extra = imagined[:, most_fragile]
             total = support.sum(axis=1) + extra
             return (support * low).sum(axis=1) / total, ((support * high).sum(axis=1) + extra) / total
 
         return Drawn(self.value, bounds, len(self.seen))
+
+
+def _masses(outcomes: Outcomes) -> tuple[Floats, Floats, Floats]:
+    """Each class's tickets, hits and answers. Weighted, the ticket that stands for most counts as one."""
+    if (weights := outcomes.weights) is None:
+        return outcomes.support.astype(float), outcomes.hits.astype(float), outcomes.predicted.astype(float)
+    total, truth = float(weights.sum() / weights.max()), outcomes.truth
+    return (
+        total * outcomes.shares(truth),
+        total * outcomes.shares(truth, outcomes.accurate),
+        total * outcomes.shares(outcomes.answer),
+    )
+
+
+def _cells(*sides: Outcomes) -> tuple[tuple[Ints, ...], Ints]:
+    """The truth and each side's answer in every cell that holds tickets, and each ticket's cell."""
+    shape = (len(sides[0].classes) + 1,) * (1 + len(sides))
+    codes = np.ravel_multi_index((sides[0].truth, *(each.answer for each in sides)), shape)
+    filled, cell_of = np.unique(codes, return_inverse=True)
+    return np.unravel_index(filled, shape), cell_of
 
 
 def _errors(outcomes: Outcomes, harm_as_truth: Floats, harm_as_answer: Floats) -> Cells:
@@ -154,11 +181,11 @@ def _errors(outcomes: Outcomes, harm_as_truth: Floats, harm_as_answer: Floats) -
     return Cells(truths[misses.searchsorted(ends)], answers[false_alarms.searchsorted(ends)], np.diff(edges))
 
 
-def _drawn(weights: Floats, imagined: Floats, errors: Cells, seen: Ints) -> tuple[Floats, Floats, Floats]:
+def _drawn(weights: Floats, imagined: Floats, truth: Ints, answer: Ints, seen: Ints) -> tuple[Floats, Floats, Floats]:
     """Each seen class's drawn support, and its F1 with an imagined mistake and with an imagined hit."""
     hits, error_weights = weights[:, : len(seen)], weights[:, len(seen) :]
-    support = hits + _totals(error_weights, errors.truth, seen)
-    mentions = support + hits + _totals(error_weights, errors.answer, seen)
+    support = hits + _totals(error_weights, truth, seen)
+    mentions = support + hits + _totals(error_weights, answer, seen)
     return support, 2 * hits / (mentions + imagined), 2 * (hits + imagined) / (mentions + 2 * imagined)
 
 

@@ -77,9 +77,10 @@ def score_baseline(
 def summary(question: str, outcomes: Outcomes) -> Json:
     counts = whole_row(question, outcomes)
     given = zip(outcomes.classes, outcomes.predicted[:-1].tolist(), strict=False)
-    return {name: counts[name] for name in ("total", "answered", "abstained", "wrong", "correct")} | {
+    names = ("total", "answered", "abstained", "wrong", "correct", "weighted")
+    return {name: counts[name] for name in names if name in counts} | {
         "key": question,
-        "cost": None if outcomes.prices is None else float(paid(outcomes).mean()),
+        "cost": None if outcomes.prices is None else outcomes.mean(paid(outcomes)),
         "given": [{"label": label, "count": count} for label, count in given if count],
     }
 

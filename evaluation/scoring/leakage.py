@@ -36,9 +36,10 @@ def without_leaks(scorer: Scorer, findings: Sequence[Finding]) -> dict[str, Any]
         "criteria": [again(finding).as_json() for finding in findings],
         "metrics": [
             {"question": question, "metric": name, "title": METRICS[name].title}
-            | {"with": scorer.measure(Quantity(name, question)).value, "without": clean.value(Quantity(name, question))}
+            | {"with": scorer.value(Quantity(name, question)), "without": clean.value(Quantity(name, question))}
             for question in scorer.outcomes
             for name in _SHOWN
+            if not scorer.is_comparison
         ],
     }
 

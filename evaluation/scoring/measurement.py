@@ -1,11 +1,14 @@
 """What a metric is asked, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
 
+from labeling.stats.dirichlet import Floats, dirichlet_interval
 from labeling.stats.estimate import Estimate
+from labeling.stats.strata import Ints, Strata, StratifiedCells
 
 ALL = "all"
 
@@ -37,6 +40,18 @@ class Method:
     proportions: Proportions
     rng: np.random.Generator
     draws: int | None = None  # fewer than usual, where a rough interval will do
+    strata: Strata | None = None  # of the tickets that are measured, if a design drew them
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.strata.weights if self.strata else None
+
+    def interval(
+        self, cell_of: Ints, bounds: Callable[[Floats, Floats], tuple[Floats, Floats]], imagined: int = 1
+    ) -> tuple[float, float]:
+        """`cell_of` numbers each ticket's cell from 0, with no gap."""
+        cells = StratifiedCells(cell_of, self.strata) if self.strata else np.bincount(cell_of)
+        return dirichlet_interval(cells, bounds, self.tail, self.rng, imagined, self.draws)
 
 
 @dataclass(frozen=True)

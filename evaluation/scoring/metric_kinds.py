@@ -9,6 +9,7 @@ import numpy as np
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import WRONG, Bools, Cells, Ints, Outcomes
 from evaluation.scoring.ratios import Terms, ratio, ratio_change
+from evaluation.scoring.shares import weighted_percentile, weighted_share
 from labeling.stats.intervals import clopper_pearson, percentile, wilson
 from workspace.text import counted
 
@@ -71,7 +72,11 @@ def proportion(
     def measure(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
         cells = outcomes.cells
         hits, total = (int(cells.count @ mask) for mask in masks(cells, outcomes.classes, quantity))
-        return share(hits, total, method) if total else Measurement(None, reason=if_none, numerator=0)
+        if not total:
+            return Measurement(None, reason=if_none, numerator=0)
+        if method.strata:
+            return weighted_share(*masks(outcomes, outcomes.classes, quantity), method)
+        return _share(hits, total, method)
 
     def terms(outcomes: Outcomes, quantity: Quantity) -> Terms:
         hits, counts = masks(outcomes, outcomes.classes, quantity)
@@ -81,7 +86,13 @@ def proportion(
     return Metric(title, explanation, "rate", measure, by_terms(terms), takes=label, requires=label, proportion=True)
 
 
-def share(hits: int, total: int, method: Method) -> Measurement:
+def share_of_all(hit: Bools, method: Method) -> Measurement:
+    if method.strata:
+        return weighted_share(hit, np.ones_like(hit), method)
+    return _share(int(hit.sum()), len(hit), method)
+
+
+def _share(hits: int, total: int, method: Method) -> Measurement:
     interval = wilson if method.proportions == "wilson" else clopper_pearson
     return Measurement.of(interval(hits, total, method.tail), hits, total)
 
@@ -103,7 +114,10 @@ def of_terms(
 def latency(percent: int) -> Metric:
     def measure(outcomes: Outcomes, quantity: Quantity, method: Method) -> Measurement:
         assert outcomes.latency_ms is not None
-        estimate = percentile(outcomes.latency_ms, percent / 100, method.tail)
+        if method.strata:
+            estimate = weighted_percentile(outcomes.latency_ms, percent / 100, method)
+        else:
+            estimate = percentile(outcomes.latency_ms, percent / 100, method.tail)
         if outcomes.failed is not None and outcomes.failed.any():
             never = outcomes.latency_ms[outcomes.failed].min()
             if estimate.high is None or estimate.high >= never:

@@ -6,7 +6,16 @@ A metric is given the outcomes of one slice, which is never empty, and knows not
 from evaluation.scoring import calibration, stability
 from evaluation.scoring.cost import cost_terms
 from evaluation.scoring.f1 import MacroF1, WeightedF1, label_f1, label_f1_terms
-from evaluation.scoring.metric_kinds import Metric, blocker, by_terms, errors, latency, of_terms, proportion, share
+from evaluation.scoring.metric_kinds import (
+    Metric,
+    blocker,
+    by_terms,
+    errors,
+    latency,
+    of_terms,
+    proportion,
+    share_of_all,
+)
 
 METRICS: dict[str, Metric] = {
     "coverage": proportion("Coverage", "The share of tickets that the candidate answered.", lambda t: t.answered),
@@ -110,7 +119,7 @@ METRICS: dict[str, Metric] = {
         "Fallback share",
         "The share of tickets whose call failed or missed the deadline, and which got the fallback's answer.",
         "rate",
-        lambda outcomes, quantity, method: share(int(outcomes.fell_back.sum()), outcomes.total, method),
+        lambda outcomes, quantity, method: share_of_all(outcomes.fell_back, method),
         proportion=True,
         needs="deadline",
         of_calls=True,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evaluation.scoring.confidences import Confidences
 from labeling.stats.dirichlet import Floats
+from labeling.stats.strata import Strata
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -52,11 +53,26 @@ class Outcomes:
     # Where the plan puts tickets in order.
     group: Ints | None = None
     time: Floats | None = None
+    strata: Strata | None = None  # where a design drew the tickets. Every count here stays raw
 
-    def among(self, chosen: Bools) -> Self:
+    def among(self, chosen: Bools | Ints) -> Self:
         by_ticket = {name: getattr(self, name) for name in _BY_TICKET}
         kept = {name: each[chosen] for name, each in by_ticket.items() if each is not None}
-        return replace(self, confidences=self.confidences and self.confidences.among(chosen), **kept)
+        strata = self.strata and self.strata.among(chosen)
+        return replace(self, confidences=self.confidences and self.confidences.among(chosen), strata=strata, **kept)
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.strata.weights if self.strata else None
+
+    def mean(self, values: Floats | Bools) -> float:
+        return float(np.average(values, weights=self.weights)) if self.total else 0.0
+
+    def shares(self, codes: Ints, chosen: Floats | Bools | float = 1) -> Floats:
+        """By class code: the weighted share of the tickets that have it, each counted `chosen` times."""
+        weights = np.ones(self.total) if self.weights is None else self.weights
+        size = len(self.classes)
+        return np.asarray(np.bincount(codes, weights * chosen, size)[:size] / (weights.sum() or 1))
 
     @property
     def accurate(self) -> Bools:

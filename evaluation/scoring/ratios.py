@@ -1,7 +1,7 @@
 """Metrics that are one sum over another, such as a rate or a mean: their intervals, and those of their changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from evaluation.scoring.changes import Drawn, paired
 from evaluation.scoring.measurement import Measurement, Method, Quantity
 from evaluation.scoring.outcomes import Ints
-from labeling.stats.dirichlet import Floats, dirichlet_interval
+from labeling.stats.dirichlet import Floats
 
 _CELLS = 256
 _STEP = 1e-6
@@ -26,10 +26,11 @@ class Terms:
     most: float = 1
     size: float = 1
     then: Callable[[Any], Any] = lambda ratio: ratio  # rising, from the ratio to the metric
+    weights: Floats | None = None  # by unit
 
     @property
     def ratio(self) -> float:
-        return float(self.top.sum() / self.bottom.sum())
+        return self._sum(self.top) / self._sum(self.bottom)
 
     @property
     def value(self) -> float:
@@ -39,10 +40,13 @@ class Terms:
     def influence(self) -> Floats:
         """How far each unit pulls the value."""
         slope = (float(self.then(self.ratio + _STEP)) - self.value) / _STEP
-        return slope * (self.top - self.ratio * self.bottom) / float(self.bottom.sum())
+        return slope * (self.top - self.ratio * self.bottom) / self._sum(self.bottom)
 
-    def on_cells(self, cell_of: Ints, counts: Ints) -> Drawn:
-        top, bottom = (np.bincount(cell_of, each) / counts for each in (self.top, self.bottom))
+    def _sum(self, values: Floats) -> float:
+        return float(values.sum() if self.weights is None else values @ self.weights)
+
+    def on_cells(self, cell_of: Ints) -> Drawn:
+        top, bottom = (cell_means(cell_of, each, self.weights) for each in (self.top, self.bottom))
 
         def bounds(weights: Floats, imagined: Floats) -> tuple[Floats, Floats]:
             extra = self.size * imagined[:, 0]
@@ -52,24 +56,29 @@ class Terms:
         return Drawn(self.value, bounds)
 
 
+def cell_means(cell_of: Ints, values: Floats, weights: Floats | None) -> Floats:
+    sums = np.bincount(cell_of, values if weights is None else values * weights)
+    return np.asarray(sums / np.bincount(cell_of, weights))
+
+
 def ratio(terms: Terms, method: Method) -> Measurement:
-    cell_of, counts = _cells(terms.influence)
-    drawn = terms.on_cells(cell_of, counts)
-    interval = dirichlet_interval(counts, drawn.bounds, method.tail, method.rng, draws=method.draws)
-    return Measurement.simulated(drawn.value, interval, int(terms.bottom.sum()))
+    terms = replace(terms, weights=method.weights)
+    cell_of = _cells(terms.influence)
+    drawn = terms.on_cells(cell_of)
+    return Measurement.simulated(drawn.value, method.interval(cell_of, drawn.bounds), int(terms.bottom.sum()))
 
 
 def ratio_change(own: Terms, other: Terms, quantity: Quantity, method: Method) -> Measurement:
     if not own.bottom.any() or not other.bottom.any():
         whose = "incumbent" if own.bottom.any() else "candidate"
         return Measurement(None, reason=f"No ticket counts toward the {whose}'s figure.")
+    own, other = replace(own, weights=method.weights), replace(other, weights=method.weights)
     scale = own.value / other.value if quantity.relative and other.value else 1
-    cell_of, counts = _cells(own.influence - scale * other.influence)
-    return paired(counts, own.on_cells(cell_of, counts), other.on_cells(cell_of, counts), quantity, method)
+    cell_of = _cells(own.influence - scale * other.influence)
+    return paired(cell_of, own.on_cells(cell_of), other.on_cells(cell_of), quantity, method)
 
 
-def _cells(influence: Floats) -> tuple[Ints, Ints]:
+def _cells(influence: Floats) -> Ints:
     """Units that pull alike share a cell, which keeps the variance and makes the work independent of their number."""
     places = np.rint((influence - influence.min()) * (_CELLS / (np.ptp(influence) or 1))).astype(np.int64)
-    counts = np.bincount(places)
-    return (np.cumsum(counts > 0) - 1)[places], counts[counts > 0]
+    return np.asarray((np.cumsum(np.bincount(places) > 0) - 1)[places])

@@ -13,8 +13,8 @@ _LABELS_NAMED = 8
 
 def sanity(outcomes: Outcomes) -> dict[str, Any]:
     """{constant, never_predicted: [label], unsupported: [label], most_common: {label, share, margin}}."""
-    keys, common = list(outcomes.classes), int(outcomes.support.argmax())
-    share, accuracy = (int(count) / (outcomes.total or 1) for count in (outcomes.support[common], outcomes.hits.sum()))
+    keys, common = list(outcomes.classes), int(np.bincount(outcomes.truth, outcomes.weights, 1).argmax())
+    share, accuracy = outcomes.mean(outcomes.truth == common), outcomes.mean(outcomes.accurate)
     return {
         "constant": outcomes.total > 1 and not np.ptp(outcomes.answer),
         "never_predicted": [keys[code] for code in np.flatnonzero(outcomes.predicted[:-1] == 0)],

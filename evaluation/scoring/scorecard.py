@@ -43,6 +43,7 @@ class Scorecard:
     bursts: str | None
     blockers: list[str]
     leakage: dict[str, Any] | None
+    design: dict[str, Any] | None
 
     def as_json(self) -> dict[str, Any]:
         """Plain JSON. Whatever has an order is a list, because PostgreSQL reorders keys.
@@ -67,6 +68,9 @@ class Scorecard:
             bursts            a sentence if slow calls came together, else null
             blockers          [sentence]: what fails the run whatever the criteria say
             leakage           see `leakage.without_leaks`
+            design            null, or see `Weighting.account`. Every figure is then weighted and every count
+                              raw. A slice adds "weighted", its counts in tickets of the pool, and a cell of the
+                              confusion matrix its "share". Of a comparison, only "comparison" describes a question
             questions         [{key, threshold, violations, fallback_wrong,
                                 sanity, calibration, comparison: see the modules of those names,
                                 metrics: [{metric, title, unit, MEASURED}],
@@ -138,7 +142,7 @@ def score(
         slices=[
             row
             for key, outcomes in scorer.outcomes.items()
-            for row in slices.slice_rows(key, outcomes, scorer.columns[key])
+            for row in slices.slice_rows(key, outcomes, {} if scorer.is_comparison else scorer.columns[key])
         ],
         questions=[
             breakdown(scorer, question, thresholds.get(question.key), plan.for_question(question).costs)
@@ -148,6 +152,7 @@ def score(
         bursts=WARNING if calls.latency_ms is not None and is_bursty(calls.latency_ms, calls.fell_back) else None,
         blockers=list(blockers),
         leakage=leakage,
+        design=split.weighting.account() if split.weighting else None,
     )
 
 
@@ -159,6 +164,7 @@ def _delivery(plan: Plan, calls: Outcomes) -> dict[str, Any] | None:
         "deadline_ms": plan.deadline_ms,
         "tickets": calls.total,
         "fell_back": int(calls.fell_back.sum()),
+        **({"share": calls.mean(calls.fell_back)} if calls.strata else {}),
         "failed": 0 if calls.failed is None else int(calls.failed.sum()),
     }
 

@@ -10,15 +10,20 @@ from typing import Self
 
 import numpy as np
 
-from evaluation.plan import Plan
-from evaluation.scoring import slices
+from evaluation.plan import LEAST_COST, Plan
+from evaluation.scoring import differing, slices
 from evaluation.scoring.confidences import confidences_of
 from evaluation.scoring.delivery import Fallback, Thresholds, deliver, fell_back, waits
 from evaluation.scoring.inputs import NO_LABEL, Answers, Incumbent, Split
 from evaluation.scoring.measurement import ALL, Measurement, Method, Quantity
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import Bools, Ints, Outcomes, with_violations
+from evaluation.scoring.weighting import Weighting
 from labeling.card import Card, Question
+from labeling.stats.strata import Strata
+
+# Where a weighted figure is only shown. A scorecard has hundreds, and none has a closed form.
+_DRAWS_TO_SHOW = 4_000
 
 
 class Scorer:
@@ -39,7 +44,9 @@ class Scorer:
         delivered = deliver(card, plan, answers, thresholds, fallback)
         fell, latency_ms = fell_back(answers, plan), waits(answers, plan)
         group = _groups(split.columns[plan.stability.group]) if plan.stability and split.times is not None else None
-        self.temperatures = temperatures or {}
+        self.temperatures, self.weighting = temperatures or {}, split.weighting
+        strata = split.weighting.strata if split.weighting else None
+        weights = strata.weights if strata else None
 
         def outcomes(question: Question) -> Outcomes:
             classes = {key: code for code, key in enumerate(question.titles)}
@@ -53,17 +60,25 @@ class Scorer:
                 failed=answers.failed,
                 prices=with_violations(costs.prices(card, question)) if costs else None,
                 latency_ms=latency_ms,
-                confidences=confidences_of(truth, answers, question.key, self.temperatures.get(question.key)),
+                confidences=confidences_of(truth, answers, question.key, self.temperatures.get(question.key), weights),
                 group=group,
                 time=split.times,
+                strata=strata,
             )
 
         self.outcomes = {question.key: outcomes(question) for question in card.questions}
         self.of_incumbent: dict[str, Outcomes] = {}
         for key, codes in (incumbent.delivered if incumbent else {}).items():
-            stated = incumbent and incumbent.answers and confidences_of(split.labels[key], incumbent.answers, key, None)
+            given = incumbent and incumbent.answers
+            stated = given and confidences_of(split.labels[key], given, key, None, weights)
             self.of_incumbent[key] = replace(self.outcomes[key], answer=codes, confidences=stated or None)
         self._split = split
+        # By question, if these answers made the strata and nothing can put another label in their place.
+        self._stratifying = {
+            key: answers.labels[key]
+            for key in (q.key for q in card.questions if plan.for_question(q).threshold != LEAST_COST)
+            if split.weighting and split.weighting.made_by is answers and not plan.deadline_ms and not fell.any()
+        }
         self._kept: Bools | None = None
         self._tail, self._proportions, self._seed = tail, plan.proportions, seed
         self._measured: dict[Quantity, Measurement] = {}
@@ -74,22 +89,53 @@ class Scorer:
         shared, several = slices.shared_columns(self._split), self._split.several_issues
         return {key: slices.question_columns(shared, each, several[key]) for key, each in self.outcomes.items()}
 
+    @property
+    def is_comparison(self) -> bool:
+        return bool(self.weighting and self.weighting.is_comparison)
+
     def measure(self, quantity: Quantity) -> Measurement:
         if quantity not in self._measured:
-            self._measured[quantity] = self._measure(quantity)
+            self._measured[quantity] = self.measure_with(quantity, draws=None)
         return self._measured[quantity]
+
+    def to_show(self, quantity: Quantity) -> Measurement:
+        """No verdict rests on it. It is a criterion's own measurement, if that was taken first."""
+        if self.weighting and quantity not in self._measured:
+            return self.measure_with(quantity, _DRAWS_TO_SHOW)
+        return self.measure(quantity)
 
     def value(self, quantity: Quantity, of_incumbent: bool = False) -> float | None:
         """Without the work of an interval."""
         outcomes = self.slice_of(quantity, of_incumbent)
-        method = Method(self._tail, self._proportions, self._stream(quantity), draws=1)
-        return METRICS[quantity.metric].measure(outcomes, quantity, method).value if outcomes.total else None
+        if self.is_comparison or not outcomes.total:
+            return None
+        method = Method(self._tail, self._proportions, self._stream(quantity), 1, outcomes.strata)
+        return METRICS[quantity.metric].measure(outcomes, quantity, method).value
 
     def only(self, kept: Bools) -> Self:
         """A scorer that measures on these tickets alone."""
         narrowed = copy(self)
         narrowed._kept, narrowed._measured = kept, {}
         return narrowed
+
+    def on(self, places: Ints, weighting: Weighting | None) -> Self:
+        """A scorer of another sample, which is made of these tickets and may hold each many times."""
+        strata, other = weighting.strata if weighting else None, copy(self)
+
+        def sampled(whole: Outcomes) -> Outcomes:
+            part = whole.among(places)
+            stated = part.confidences and replace(part.confidences, weights=strata.weights if strata else None)
+            return replace(part, strata=strata, confidences=stated)
+
+        other.weighting, other._measured = weighting, {}
+        other.outcomes = {key: sampled(each) for key, each in self.outcomes.items()}
+        other.of_incumbent = {key: sampled(each) for key, each in self.of_incumbent.items()}
+        other._stratifying = {key: codes[places] for key, codes in self._stratifying.items()}
+        other.columns = {
+            key: {name: replace(each, codes=each.codes[places]) for name, each in own.items()}
+            for key, own in self.columns.items()
+        }
+        return other
 
     def slice_of(self, quantity: Quantity, of_incumbent: bool = False) -> Outcomes:
         question, chosen = quantity.question or next(iter(self.outcomes)), self._kept
@@ -99,18 +145,38 @@ class Scorer:
         outcomes = (self.of_incumbent if of_incumbent else self.outcomes)[question]
         return outcomes if chosen is None else outcomes.among(chosen)
 
-    def _measure(self, quantity: Quantity) -> Measurement:
+    def measure_with(self, quantity: Quantity, draws: int | None, tail: float | None = None) -> Measurement:
         outcomes, metric = self.slice_of(quantity), METRICS[quantity.metric]
         if not outcomes.total:
             where = "" if quantity.slice == ALL else f" where {quantity.slice}"
             return Measurement(None, reason=f"There are no tickets{where}.")
-        method = Method(self._tail, self._proportions, self._stream(quantity))
+        if self.weighting and self.is_comparison and quantity != differing.compared_quantity(self.weighting):
+            return differing.UNKNOWN
+        strata = self._strata(quantity, outcomes)
+        method = Method(tail or self._tail, self._proportions, self._stream(quantity), draws, strata)
         if not quantity.change:
             return metric.measure(outcomes, quantity, method)
         assert metric.compare
         other = self.slice_of(quantity, of_incumbent=True)
-        differ = int((outcomes.answer != other.answer).sum())
-        return replace(metric.compare(outcomes, other, quantity, method), numerator=differ, denominator=outcomes.total)
+        if self.is_comparison:
+            found = differing.accuracy_change(outcomes, other, method)
+        else:
+            found = metric.compare(outcomes, other, quantity, method)
+        return replace(found, numerator=int((outcomes.answer != other.answer).sum()), denominator=outcomes.total)
+
+    def _strata(self, quantity: Quantity, outcomes: Outcomes) -> Strata | None:
+        """An unseen ticket may be in any stratum, unless the design sorted tickets by what this quantity is about."""
+        if not self.weighting or not outcomes.strata:
+            return None
+        basis, (column, value) = self.weighting.basis, slices.parts(quantity.slice)
+        question = quantity.question or next(iter(self.outcomes))
+        if column and column == basis["column"] and column not in slices.BUILT_IN:
+            return outcomes.strata.within(self.weighting.homes_of(self.columns[question][column].has(value)))
+        is_stratified = basis["by"] == "label" and basis["question"] == question and question in self._stratifying
+        if is_stratified and quantity.metric == "precision" and not quantity.change:
+            given = self._stratifying[question] % len(outcomes.classes) == outcomes.classes[quantity.label]
+            return outcomes.strata.within(self.weighting.homes_of(given))
+        return outcomes.strata
 
     def _stream(self, quantity: Quantity) -> np.random.Generator:
         """Moving a criterion, changing its target or adding another must not redraw its interval."""

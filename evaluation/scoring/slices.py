@@ -1,6 +1,6 @@
 """Slices: subsets of a split, each written `column=value`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evaluation.scoring.inputs import Split
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.outcomes import ABSTAINED, CORRECT, KINDS, WRONG, Ints, Outcomes
+from labeling.stats.dirichlet import Floats
 
 GOLD_LABEL, GOLD_SOURCE, GOLD_ISSUES = BUILT_IN = ("gold.label", "gold.source", "gold.issues")
 BY_QUESTION = (GOLD_LABEL, GOLD_ISSUES)
@@ -63,15 +64,30 @@ def slice_rows(question: str, outcomes: Outcomes, columns: dict[str, Column]) ->
     yield whole_row(question, outcomes)
     fates = _fates(outcomes)
     for name, column in columns.items():
-        counts = np.bincount(column.codes * _FATES + fates, minlength=(len(column.values) + 1) * _FATES)
-        table = counts.reshape(-1, _FATES).tolist()
+        table, weighted = _tables(outcomes, column.codes * _FATES + fates, len(column.values) + 1)
         for value, code in column.values.items():
             if any(table[code]):
-                yield _row(question, f"{name}={value}", table[code])
+                yield _row(question, f"{name}={value}", table[code], weighted and weighted[code])
 
 
 def whole_row(question: str, outcomes: Outcomes) -> dict[str, Any]:
-    return _row(question, ALL, np.bincount(_fates(outcomes), minlength=_FATES).tolist())
+    table, weighted = _tables(outcomes, _fates(outcomes), 1)
+    return _row(question, ALL, table[0], weighted and weighted[0])
+
+
+def rate(row: Mapping[str, Any], *kinds: str) -> float:
+    """The share of a slice's tickets that are of these kinds, weighted if its row is."""
+    counts = row.get("weighted") or row
+    return float(sum(counts[kind] for kind in kinds) / counts["total"])
+
+
+def _tables(outcomes: Outcomes, codes: Ints, slices: int) -> tuple[Any, Any]:
+    """By slice and fate: the tickets, and if they are weighted, those of the pool that they stand for."""
+
+    def table(weights: Floats | None) -> Any:
+        return np.bincount(codes, weights, slices * _FATES).reshape(-1, _FATES).tolist()
+
+    return table(None), None if outcomes.weights is None else table(outcomes.weights)
 
 
 def _fates(outcomes: Outcomes) -> Ints:
@@ -80,10 +96,13 @@ def _fates(outcomes: Outcomes) -> Ints:
     return np.where(outcomes.fell_back, apart, outcomes.kinds)
 
 
-def _row(question: str, name: str, counts: list[int]) -> dict[str, Any]:
+def _row(question: str, name: str, counts: list[int], weighted: list[float] | None) -> dict[str, Any]:
+    row = {"question": question, "slice": name, **_named(counts)}
+    return row | {"weighted": _named(weighted)} if weighted else row
+
+
+def _named(counts: Sequence[float]) -> dict[str, Any]:
     return {
-        "question": question,
-        "slice": name,
         "total": sum(counts),
         "answered": counts[CORRECT] + counts[WRONG],
         "abstained": counts[ABSTAINED],

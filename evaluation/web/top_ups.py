@@ -11,16 +11,20 @@ from django.views.decorators.http import require_POST
 
 from evaluation.actions.top_ups import start_top_up
 from evaluation.models import Run
-from evaluation.planning.needs import effort
+from evaluation.planning.needs import Need, effort
+from evaluation.queries.design_top_ups import further_needs
 from evaluation.queries.forecast import disclosed_outlooks, forecast, team_habits
 from evaluation.queries.history import commitment
 from evaluation.queries.outlooks import after_run
 from evaluation.queries.runs import runs_in_full
-from evaluation.queries.top_ups import newer_gold_set, top_up_obstacle, top_up_since
+from evaluation.queries.top_ups import left_for, newer_gold_set, top_up_obstacle, top_up_since
 from evaluation.scoring.verdicts import Verdict
+from evaluation.scoring.wording import title
 from evaluation.web.assumptions import AssumptionsForm, in_words
 from labeling.goldset.digest import TEST
+from labeling.queries.pools import design_number, pool_of
 from labeling.queries.populations import origin_of
+from labeling.stats.strata import FEWEST
 from workspace.access import LEADS
 from workspace.errors import Conflict, Invalid
 from workspace.models import Role
@@ -29,6 +33,7 @@ from workspace.web.forms import Form
 from workspace.web.pages import ProjectRequest, go, one, project_page
 
 _LINES_SHOWN = 4
+_BEYOND = "Even all that the design can draw would probably not bring a PASS."
 
 
 class StartForm(Form):
@@ -47,6 +52,8 @@ def advice(run: Run, role: Role) -> dict[str, Any] | None:
     upcoming = commitment(run.gold_set, run.plan)
     if upcoming.caveats:
         return {"upcoming": upcoming}
+    if design_number(run.gold_set) and not pool_of(run.gold_set):
+        return None
     found, habits = _forecast_in_words(run, role, upcoming.attempt), team_habits(run.project)
     offer = _offer(run, found["tickets"], habits.overlap, habits.seconds) if role == Role.LEAD else None
     return {"upcoming": upcoming, "forecast": found, "offer": offer}
@@ -56,7 +63,10 @@ def _forecast_in_words(run: Run, role: Role, attempt: int) -> dict[str, Any]:
     """Kept, because simulating takes up to a second and a run never changes."""
     key = f"forecast:{run.pk}:{run.at.timestamp()}:{role}:{attempt}"
     words: dict[str, Any] | None = cache.get(key)
-    if words is None:
+    if words is None and design_number(run.gold_set):
+        words = _designed_in_words(run, role, attempt)
+        cache.set(key, words, timeout=None)
+    elif words is None:
         assumed, withheld = disclosed_outlooks(run, role)
         found = forecast(assumed, run.plan.plan, attempt)
         lines = found.hopeless or found.wanting
@@ -71,11 +81,31 @@ def _forecast_in_words(run: Run, role: Role, attempt: int) -> dict[str, Any]:
     return words
 
 
+def _designed_in_words(run: Run, role: Role, attempt: int) -> dict[str, Any]:
+    """For leads alone, since a need rests on the counts of single strata."""
+    pool, card = pool_of(run.gold_set), run.gold_set.card.card
+    found = further_needs(run, pool, attempt) if pool and role == Role.LEAD else []
+    hopeless = [each for each in found if each.tickets[0] is None]
+    lines = hopeless or sorted((each for each in found if each.tickets[0]), key=lambda each: -(each.tickets[0] or 0))
+    return {
+        "tickets": max((each.tickets[0] or 0 for each in found), default=0) or FEWEST,
+        "hopeless": bool(hopeless),
+        "withheld": role != Role.LEAD,
+        "lines": [
+            {"title": title(each.quantity, card), "need": Need(each.tickets[0] or 0, obstacle=_BEYOND * bool(hopeless))}
+            for each in lines[:_LINES_SHOWN]
+        ],
+        "more": len(lines[_LINES_SHOWN:]),
+    }
+
+
 @project_page(LEADS)
 def top_up(request: ProjectRequest, number: int) -> HttpResponse:
     run: Run = one(runs_in_full(request.project), number=number)
     if obstacle := top_up_obstacle(run):
         raise Conflict(obstacle)
+    if design := design_number(run.gold_set):  # Its needs do not follow from a rate and a share.
+        return go(request, "design", design)
     upcoming = commitment(run.gold_set, run.plan)
     form = AssumptionsForm(request.POST, after_run(run), team_habits(request.project))
     found = forecast(form.assumed(), run.plan.plan, upcoming.attempt) if form.is_valid() else None
@@ -98,13 +128,13 @@ def start(request: ProjectRequest, number: int) -> HttpResponse:
 
 
 def _offer(run: Run, tickets: int, overlap: int, seconds: float) -> dict[str, Any]:
-    origin = origin_of(run.gold_set)
-    left = origin.unlabeled.count()
+    design, left = design_number(run.gold_set), left_for(run.gold_set)
     return {
         "effort": effort(tickets, 0, overlap, seconds),
         "overlap": overlap,
         "seconds": seconds,
         "left": left,
         "size": min(tickets, left),
-        "filtered": bool(origin.filters),
+        "design": design,
+        "filtered": not design and bool(origin_of(run.gold_set).filters),
     }

@@ -1,6 +1,7 @@
 from evaluation.web import (
     challenges,
     decisions,
+    designs,
     endpoints,
     history,
     planning_routes,
@@ -10,6 +11,6 @@ from evaluation.web import (
     slice_files,
 )
 
-_MODULES = (endpoints, plans, runs, slice_files, history, challenges, planning_routes, provenance, decisions)
+_MODULES = (endpoints, plans, runs, slice_files, history, challenges, planning_routes, provenance, decisions, designs)
 
 project = [route for module in _MODULES for route in module.routes]

@@ -11,6 +11,7 @@ import click
 
 from goldgate.cli import (
     backups,
+    designs,
     endpoints,
     erasure,
     evaluation,
@@ -46,6 +47,7 @@ for module in (
     projects,
     imports,
     labeling,
+    designs,
     gold_sets,
     exports,
     evaluation,

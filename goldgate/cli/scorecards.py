@@ -23,14 +23,14 @@ def scorecard_lines(scorecard: dict[str, Any]) -> Iterator[str]:
 
 
 def _lines(scorecard: dict[str, Any]) -> Iterator[str]:
-    from evaluation.scoring.accounts import erased_notice, evidence_sentences
+    from evaluation.scoring.accounts import design_notice, erased_notice, evidence_sentences
     from evaluation.scoring.sanity import sanity_findings
 
     yield f"{scorecard['verdict']}: {scorecard['reason']}"
     doubts = [*scorecard.get("blockers", ()), *scorecard["caveats"]]
     unsaid = [doubt for doubt in doubts if doubt[1:-1] not in scorecard["reason"]]
     warnings = [scorecard["risk"], scorecard["bursts"], erased_notice(scorecard), *sanity_findings(scorecard)]
-    yield from filter(None, [scorecard["enough"], *unsaid, *warnings, scorecard["action"]])
+    yield from filter(None, [scorecard["enough"], *unsaid, *warnings, design_notice(scorecard), scorecard["action"]])
     yield ""
     yield from (f"{each['verdict']:<14}{each['title']}: {criterion_figures(each)}" for each in scorecard["criteria"])
     if sentences := evidence_sentences(scorecard):
@@ -38,7 +38,7 @@ def _lines(scorecard: dict[str, Any]) -> Iterator[str]:
     if leakage := scorecard.get("leakage"):
         yield f"\nOn the {leakage['tickets']:,} tickets that did not leak"
         yield from (f"{each['verdict']:<14}{each['title']}: {criterion_figures(each)}" for each in leakage["criteria"])
-    yield "\nBaselines"
+    yield from ["\nBaselines"] if scorecard["baselines"] else ()
     yield from (f"{row['verdict'] or 'not scored':<14}{row['name']}" for row in scorecard["baselines"])
     if delivery := scorecard["delivery"]:
         yield f"\nFell back to {delivery['fallback']}, and counted below only as tickets: {delivery['fell_back']:,}."

@@ -12,7 +12,7 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.goldset.sampled import Sample, Sampling, compose_sample
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
-from labeling.queries.erased import FREEZABLE
+from labeling.queries.erased import FREEZABLE, erased_left_out
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.near_identical import near_identical_texts
 from labeling.queries.sampling import read_sampling
@@ -77,6 +77,7 @@ class Standing:
     disputes: int
     being_labeled: int
     being_relabeled: int
+    erased: int
 
 
 def read_standing(project: Project, options: FreezeOptions) -> Standing:
@@ -92,6 +93,7 @@ def read_standing(project: Project, options: FreezeOptions) -> Standing:
         slice_columns=slice_columns,
         settled=_settled(project, options, bool(slice_columns or options.group_column)),
         past=_past(project),
+        erased=erased_left_out(project),
         sampling=sampling,
         tickets=project.tickets.count() + project.results.filter(FREEZABLE, ticket__erased__isnull=False).count(),
         disputes=project.results.filter(status__in=DISPUTED).count(),
@@ -126,6 +128,7 @@ def preview_freeze(standing: Standing) -> Preview:
             "disputes": disputes + composition.conflicts,
             "duplicates": composition.duplicates,
             "seen_test": composition.seen_test,
+            **({"erased": standing.erased} if standing.erased else {}),
             "being_labeled": standing.being_labeled,
             "unlabeled": standing.tickets - len(standing.settled) - disputes - standing.being_labeled,
         },

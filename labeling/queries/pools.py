@@ -6,7 +6,7 @@ from datetime import date
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from labeling.goldset.digest import DEV
-from labeling.models import GoldTicket, Item, Pool, Reuse, Round, Ticket
+from labeling.models import GoldSet, GoldTicket, Item, Pool, Reuse, Round, Ticket
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.tickets import RELEASED, created_between, in_need_of_labels
 from labeling.settling import SETTLED
@@ -29,6 +29,16 @@ def find_pool(project: Project, number: int) -> Pool:
     if pool is None:
         raise NotFound(f"There is no design {number}.")
     return pool
+
+
+def design_number(gold: GoldSet) -> int:
+    """0 if its test is no design's."""
+    return int(gold.facts.get("design", {}).get("number", 0))
+
+
+def pool_of(gold: GoldSet) -> Pool | None:
+    """An imported set has a design and no pool."""
+    return gold.project.pools.filter(number=design_number(gold), rounds__started_at__lt=gold.frozen_at).first()
 
 
 def sampling_rounds(project: Project) -> list[Round]:

@@ -39,6 +39,12 @@ def allocate(populations: Ints, rates: Floats, size: int, drawn: Ints | None = N
     return np.asarray(counts)
 
 
+def in_proportion(weights: Floats, size: int) -> Ints:
+    """`size` places, among which each occurs as nearly in proportion to its weight as whole numbers allow."""
+    ends = np.cumsum(weights)
+    return np.asarray(ends.searchsorted((np.arange(size) + 0.5) * (ends[-1] / size)))
+
+
 @dataclass(frozen=True)
 class Strata:
     """The strata of a sample's tickets, or of some of them."""
@@ -53,7 +59,7 @@ class Strata:
         sampled = np.bincount(codes, minlength=len(populations))
         return cls(codes, populations, sampled, sampled > 0)
 
-    def among(self, chosen: NDArray[np.bool_]) -> Self:
+    def among(self, chosen: NDArray[np.bool_] | Ints) -> Self:
         return replace(self, codes=self.codes[chosen])
 
     def within(self, homes: NDArray[np.bool_]) -> Self:

@@ -47,7 +47,7 @@ def _form(request: ProjectRequest) -> FreezeForm:
     project = request.project
     before = usual_options(project)
     usual = vars(before) | {"name": f"v{project.gold_sets.count() + 1}", "dev_percent": round(100 * before.dev_share)}
-    form = FreezeForm(request.POST or usual | {"design": latest_design(project)})
+    form = FreezeForm(request.POST or usual | {"design": request.GET.get("design") or latest_design(project)})
     designs = [(pool.number, f"The {pool.kind} sample of design {pool.number}") for pool in project.pools.all()]
     form.choices("design", [(0, "A random sample"), *sorted(designs)])
     form.choices("group_column", column_choices(project, "None"))

@@ -10,7 +10,7 @@ def calls_account(scorecard: Json) -> Json | None:
     delivery: Json | None = scorecard["delivery"]
     return delivery and delivery | {
         "count": Count(delivery["fell_back"], Selection(by=FALLBACK)),
-        "share": delivery["fell_back"] / delivery["tickets"],
+        "share": delivery.get("share", delivery["fell_back"] / delivery["tickets"]),
         "late": delivery["fell_back"] - delivery["failed"],
         "deadline": delivery["deadline_ms"] and amount(delivery["deadline_ms"], "latency_p50"),
         "concurrency": scorecard["calls"].get("concurrency"),

@@ -25,6 +25,7 @@ def filled_cells(question: Question, found: Json) -> list[Json]:
                 "truth_title": question.titles[truth],
                 "answer_title": question.titles.get(answer, answer),
                 "kind": "abstained" if answer == OUT_OF_SCOPE else "correct" if answer == truth else "wrong",
+                "share": cell.get("share"),
                 "count": Count(cell["count"], Selection(question.key, truth=truth, answer=answer)),
             }
         )

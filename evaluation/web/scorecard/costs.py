@@ -22,7 +22,7 @@ def cost_account(card: Card, question: Question, costs: Costs, cost: Json, cells
     priced: list[Json] = []
     for cell in cells:
         price = float(prices[codes[cell["truth"]], codes[cell["answer"]]])
-        per_ticket = price * cell["count"].tickets / cost["denominator"]
+        per_ticket = price * (cell["share"] or cell["count"].tickets / cost["denominator"])
         is_critical = cell["kind"] == "wrong" and price > costs.wrong + costs.call
         if price:
             priced.append(cell | {"price": amount(price, "cost"), "per_ticket": per_ticket, "critical": is_critical})

@@ -14,6 +14,7 @@ def evidence(scorecard: Json) -> Json:
     groups = scorecard.get("groups") or {}
     return {
         "sanity": list(sanity_findings(scorecard)),
+        "design": accounts.design_notice(scorecard),
         "erased": accounts.erased_notice(scorecard),
         "leaked": accounts.leaked(scorecard),
         "leakage": _leakage(scorecard),

@@ -1,6 +1,7 @@
 """The baselines, beside the candidate."""
 
 from evaluation.queries.disclosure import Json
+from evaluation.scoring.slices import rate
 from evaluation.scoring.wording import rounded, written_ends
 
 
@@ -28,6 +29,11 @@ def _as_delivered(question: Json) -> Json:
         "total": coverage["denominator"],
         "answered": coverage["numerator"],
         "correct": metrics["answered_accuracy"]["numerator"],
+        "weighted": {
+            "total": 1,
+            "answered": coverage["value"],
+            "correct": coverage["value"] * (metrics["answered_accuracy"]["value"] or 0),
+        },
         "cost": question["cost"] and question["cost"]["value"],
     }
 
@@ -37,8 +43,8 @@ def _figures(counts: Json) -> Json:
         return counts
     has_accuracy = counts["answered"] and counts["correct"] is not None
     return counts | {
-        "coverage": counts["answered"] / counts["total"],
-        "accuracy": counts["correct"] / counts["answered"] if has_accuracy else None,
+        "coverage": rate(counts, "answered"),
+        "accuracy": rate(counts, "correct") / rate(counts, "answered") if has_accuracy else None,
         "cost": None if counts["cost"] is None else rounded(counts["cost"], "cost"),
     }
 

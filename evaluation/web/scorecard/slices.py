@@ -6,7 +6,7 @@ from typing import Any
 from evaluation.queries.disclosure import Json
 from evaluation.queries.run_tickets import CANDIDATE, FALLBACK, Selection
 from evaluation.scoring.measurement import ALL
-from evaluation.scoring.slices import GOLD_ISSUES, GOLD_LABEL, GOLD_SOURCE, parts
+from evaluation.scoring.slices import GOLD_ISSUES, GOLD_LABEL, GOLD_SOURCE, parts, rate
 from evaluation.web.scorecard.counts import Count
 from evaluation.web.scorecard.figures import width
 from labeling.card import Question
@@ -16,10 +16,10 @@ WORST_FIRST = "wrong"
 _KINDS = ("correct", "wrong", "abstained")
 
 _ORDERS: dict[str, Callable[[Json], Any]] = {
-    WORST_FIRST: lambda row: (-row["wrong"] / row["total"], -row["abstained"] / row["total"], -row["total"]),
-    "abstained": lambda row: (-row["abstained"] / row["total"], -row["total"]),
-    "correct": lambda row: (-row["correct"] / row["total"], -row["total"]),
-    "fallback": lambda row: (-row["fallback"] / row["total"], -row["total"]),
+    WORST_FIRST: lambda row: (-rate(row, "wrong"), -rate(row, "abstained"), -row["total"]),
+    "abstained": lambda row: (-rate(row, "abstained"), -row["total"]),
+    "correct": lambda row: (-rate(row, "correct"), -row["total"]),
+    "fallback": lambda row: (-rate(row, "fallback"), -row["total"]),
     "total": lambda row: -row["total"],
     "name": lambda row: row["slice"].casefold(),
 }
@@ -47,7 +47,7 @@ def bar(scorecard: Json, row: Json, question: Question) -> Json:
         tickets["fallback"] = Selection(question.key, row["slice"], by=FALLBACK)
     segments, start = [], 0.0
     for kind, selection in tickets.items():
-        share, count = row[kind] / row["total"], Count(row[kind], selection)
+        share, count = rate(row, kind), Count(row[kind], selection)
         segments.append({"kind": kind, "x": width(start), "width": width(share), "share": share, "count": count})
         start += share
     total = Count(row["total"], Selection(question.key, row["slice"]))

@@ -3,6 +3,7 @@
 from evaluation.models import Run
 from evaluation.queries.disclosure import Json
 from evaluation.queries.runs import criterion_quantities
+from evaluation.scoring.slices import rate
 from evaluation.scoring.wording import required
 from evaluation.web.scorecard.figures import drawing, figure
 
@@ -18,8 +19,7 @@ def sentence(scorecard: Json) -> Json:
 def criteria_rows(run: Run, scorecard: Json) -> list[Json]:
     units = {each["key"]: each["cost"]["unit"] for each in scorecard["questions"] if each["cost"]}
     coverage = {
-        (row["question"], row["slice"]): (row["answered"] + row["fallback_answered"]) / row["total"]
-        for row in scorecard["slices"]
+        (row["question"], row["slice"]): rate(row, "answered", "fallback_answered") for row in scorecard["slices"]
     }
     return [
         figure(quantity, found)

@@ -12,6 +12,7 @@ from evaluation.queries.runs import runs_in_full
 from evaluation.queries.side_by_side import rescored_as
 from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.outcomes import VIOLATION
+from evaluation.scoring.weighting import COMPARISON
 from evaluation.scoring.wording import level
 from evaluation.web.scorecard.calls import calls_account
 from evaluation.web.scorecard.evidence import evidence
@@ -40,7 +41,7 @@ def scorecard(request: ProjectRequest, number: int) -> HttpResponse:
         "criteria": criteria_rows(run, shown),
         "evidence": evidence(shown),
         "advice": advice(run, request.role),
-        "ladder": ladder(shown),
+        "ladder": ladder(shown) if shown["baselines"] else None,
         "calls": calls_account(shown),
         "questions": [question_section(run, shown, found, order) for found in shown["questions"]],
     }
@@ -92,6 +93,8 @@ def _question(request: ProjectRequest, run: Run) -> Question:
 def _about(request: ProjectRequest, run: Run) -> Json:
     return {
         "run": run,
+        "weighted": bool(design := run.scorecard.get("design")),
+        "is_comparison": bool(design) and design["kind"] == COMPARISON,
         "several": len(run.scorecard["questions"]) > 1,
         "submits": request.role in SUBMITTERS,
         "fell_back": has_fallen_back(run.scorecard),
