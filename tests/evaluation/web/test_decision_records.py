@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from evaluation.actions.decisions import sign_record
 from evaluation.queries.decisions import draft_of
-from labeling.actions.challenges import start_challenge_round
+from tests.support.challenges import challenge
 from tests.support.inconclusive import answers, inconclusive, truth
 from tests.support.scored import floor, frozen, read, words
 from workspace.errors import Conflict, Forbidden, Invalid
@@ -177,8 +177,7 @@ def test_the_record_counts_the_mistakes_of_the_fallback_too(team):
 
 def test_a_challenge_to_the_labels_is_a_doubt_until_there_is_a_newer_set(team):
     run = inconclusive(team, 20, plan=floor(0.5))
-    tickets = {"1": team.ticket(1).pk, "2": team.ticket(2).pk}
-    start_challenge_round(team.lead, team.project, tickets, ["1"], 2, {"gold_set": 1})
+    challenge(team, run, whole=True)
 
     assert "Round 1 challenges this gold set's labels" in draft_of(run).doubts[0]
     team.freeze("v2", dev_share=0)
