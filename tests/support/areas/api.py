@@ -17,7 +17,7 @@ ROUTES = {
     """,
     SUBMITTERS: """
         api_jobs api_job api_cancel_job api_gold_sets api_gold_set api_export api_download
-        api_candidates api_endpoints api_endpoint api_run_endpoint
+        api_candidates api_endpoints api_endpoint api_run_endpoint api_pool_predictions
     """,
     LEAD: """
         api_members api_member api_password_link api_import_tickets api_import_labels api_tickets api_columns
@@ -25,6 +25,7 @@ ROUTES = {
         api_disputes api_decision api_another api_import_problems api_scored_tickets api_sign_record
         api_silver api_export_table api_import_gold_set api_erasure_preview api_erasures api_erasure
         api_rescore api_start_challenge api_challenge api_finish_challenge
+        api_designs api_design_preview api_design api_draw_more api_judge_comparison api_top_up
     """,
 }
 _ANSWER = {"answers": {"queue": ["billing", "outage"]}}
