@@ -9,10 +9,11 @@ from django.urls import reverse
 
 from evaluation.queries.runs import listed_runs
 from evaluation.queries.top_ups import top_up_since, topped_up_run
-from labeling.models import GoldSet, Item
+from labeling.models import GoldSet, Item, Pool
 from labeling.queries.cards import latest_card
 from labeling.queries.challenges import correction_obstacle
 from labeling.queries.corrections import challenges
+from labeling.queries.pools import pool_of
 from labeling.settling import DISPUTED, SETTLED
 from workspace.access import EVERYONE, LABELERS
 from workspace.jobs.queue import UNFINISHED
@@ -125,6 +126,9 @@ def _next_step(project: Project, has_card: bool, counts: Counts, gold: GoldSet |
             return step("runs", "record", "The decision is signed", why, "Open the record", record.number)
         why = f"The latest test run on {gold.name} ended in {run.verdict}."
         return step("runs", "scorecard", "Read the verdict", why, "Open the scorecard", run.number)
+    if (pool := pool_of(gold)) and pool.kind == Pool.Kind.COMPARISON:
+        why = f"{gold.name} answers that and nothing else."
+        return step("runs", "design", "Judge the comparison", why, "", pool.number)
     if run := topped_up_run(gold):
         why = f"It was INCONCLUSIVE on {run.gold_set.name}, and {gold.name} holds the top-up."
         return step("runs", "run_again", f"Run “{run.candidate.name}” again", why, "Run it again", run.number)
