@@ -1,8 +1,6 @@
 """Taking an erased ticket's words and values out of plans, predictions, scorecards, provenance and signed records."""
 
-from evaluation.models import Candidate, DecisionRecord
-from evaluation.models.designs import Design
-from evaluation.models.provenance import GivenProvenance
+from evaluation.models import Candidate, DecisionRecord, Design, GivenProvenance
 from evaluation.predictions import Predictions
 from evaluation.predictions.layout import meanings
 from evaluation.record.content import content_digest

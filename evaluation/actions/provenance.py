@@ -1,7 +1,6 @@
 """Stating where a candidate came from."""
 
-from evaluation.models import Run
-from evaluation.models.provenance import GivenProvenance
+from evaluation.models import GivenProvenance, Run
 from evaluation.provenance import TITLES, Provenance
 from evaluation.record.provenance import prompt_digest
 from workspace.access import SUBMITTERS, Actor, account, audit, writing

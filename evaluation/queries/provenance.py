@@ -1,7 +1,6 @@
 """What is stated and what is known about where a run's candidate came from."""
 
-from evaluation.models import Run
-from evaluation.models.provenance import GivenProvenance
+from evaluation.models import GivenProvenance, Run
 from evaluation.provenance import Provenance
 from evaluation.record.provenance import RunProvenance
 from workspace.fields import canonical

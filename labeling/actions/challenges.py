@@ -5,8 +5,7 @@ from typing import Any
 
 from labeling.actions.exposure import expose, expose_earlier_labelers
 from labeling.actions.rounds import deal
-from labeling.models import Round, Ticket
-from labeling.models.challenges import Objection
+from labeling.models import Objection, Round, Ticket
 from labeling.queries.rounds import short_of_fresh_agents
 from workspace import sql
 from workspace.access import Actor

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 
 from labeling.actions.erasing import copies, tickets
-from labeling.models.erasures import Erasure
+from labeling.models import Erasure
 from labeling.queries.erasure_preview import erasure_counts, next_number, seal_of
 from labeling.queries.erasure_scope import Scope, Wanted, known_columns, likely_personal, tickets_to_erase
 from workspace.access import LEADS, Actor, account, audit, authorize

@@ -14,8 +14,7 @@ from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
 from labeling.goldset.facts import stated_facts
 from labeling.goldset.folder import Contents
 from labeling.goldset.verify import Export, read_folder
-from labeling.models import CardVersion, GoldSet, GoldTicket, Result, Ticket
-from labeling.models.erasures import ErasedTicket
+from labeling.models import CardVersion, ErasedTicket, GoldSet, GoldTicket, Result, Ticket
 from labeling.queries.cards import current_card, latest_card
 from labeling.queries.erased import erased_fingerprint
 from labeling.results import keep_silver, store_results

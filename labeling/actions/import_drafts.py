@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from labeling.models.imports import ImportDraft
+from labeling.models import ImportDraft
 from labeling.queries.imports import EXPIRED
 from workspace.access import LEADS, Actor, audit, authorize, writing
 from workspace.errors import Conflict

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from labeling.actions.import_drafts import delete_files
-from labeling.models.imports import ImportDraft
+from labeling.models import ImportDraft
 from labeling.queries.imports import EXPIRED
 from workspace.access import LEADS, Actor, audit, writing
 from workspace.errors import MAX_LISTED_PROBLEMS, Conflict, Invalid, NotFound

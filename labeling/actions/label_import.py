@@ -13,8 +13,7 @@ from labeling.actions.imported_judgments import ImportedJudgments
 from labeling.card import Card
 from labeling.files.label_columns import LabelChoice
 from labeling.files.labels import LabelFile, LabelRow, label_table, labels_in
-from labeling.models import CardVersion, Result
-from labeling.models.imports import ImportDraft
+from labeling.models import CardVersion, ImportDraft, Result
 from labeling.queries.cards import current_card
 from labeling.queries.erased import erased_ids
 from labeling.queries.imports import choice_of, stored_texts

@@ -8,8 +8,7 @@ from labeling.actions.import_drafts import request_import
 from labeling.actions.import_leftovers import discard_staged_tickets
 from labeling.actions.import_steps import ERASED, allow_bad_rows, drop_draft, finish_import, reading, uploaded
 from labeling.files.tickets import ColumnChoice, TicketFile, TicketRow, ticket_table, tickets_in
-from labeling.models import Ticket
-from labeling.models.imports import ImportDraft
+from labeling.models import ImportDraft, Ticket
 from labeling.queries.erased import erasure_check
 from labeling.queries.imports import choice_of
 from labeling.texts import fingerprint

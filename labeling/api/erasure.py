@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from labeling.actions.erasure import plan_erasure, request_erasure
-from labeling.models.erasures import Erasure
+from labeling.models import Erasure
 from labeling.queries import erasure_preview as preview
 from labeling.queries.erasure_scope import Scope, Wanted
 from workspace.access import LEADS

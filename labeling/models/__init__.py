@@ -1,8 +1,10 @@
-from labeling.models import challenges, erasures, imports  # noqa: F401
 from labeling.models.cards import CardDraft, CardVersion
+from labeling.models.challenges import Objection
+from labeling.models.erasures import ErasedTexts, ErasedTicket, Erasure
 from labeling.models.gold import GoldSet, GoldTicket
+from labeling.models.imports import ImportDraft
 from labeling.models.pools import Pool, Stratum
-from labeling.models.results import Decision, Exposure, Result
+from labeling.models.results import Decision, Exposure, Result, SilverLabel
 from labeling.models.rounds import Assignment, Item, Judgment, Labeler, Reuse, Revision, Round
 from labeling.models.tickets import Column, Ticket
 
@@ -12,17 +14,23 @@ __all__ = [
     "CardVersion",
     "Column",
     "Decision",
+    "ErasedTexts",
+    "ErasedTicket",
+    "Erasure",
     "Exposure",
     "GoldSet",
     "GoldTicket",
+    "ImportDraft",
     "Item",
     "Judgment",
     "Labeler",
+    "Objection",
     "Pool",
     "Result",
     "Reuse",
     "Revision",
     "Round",
+    "SilverLabel",
     "Stratum",
     "Ticket",
 ]

@@ -5,9 +5,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from labeling.card import Card
-from labeling.models import GoldSet, GoldTicket, Item, Round
-from labeling.models.challenges import Objection
-from labeling.models.erasures import ErasedTicket
+from labeling.models import ErasedTicket, GoldSet, GoldTicket, Item, Objection, Round
 from labeling.queries.cards import current_card
 from labeling.queries.corrections import challenged_set, challenges
 from labeling.queries.examples import texts_on_the_card

@@ -13,8 +13,7 @@ from django.db.models import QuerySet
 
 from labeling.card_history import CardHistory
 from labeling.goldset.digest import TEST
-from labeling.models import GoldSet, Item, Judgment, Round
-from labeling.models.erasures import ErasedTicket
+from labeling.models import ErasedTicket, GoldSet, Item, Judgment, Round
 from labeling.queries.cards import card_history
 from labeling.settling import Labels, Status, Vote, upheld
 from workspace import sql

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from django.db.models import Exists, OuterRef, Q
 
 from labeling.goldset.digest import TEST
-from labeling.models import GoldTicket, Result
-from labeling.models.erasures import ErasedTexts, ErasedTicket
+from labeling.models import ErasedTexts, ErasedTicket, GoldTicket, Result
 from labeling.texts import fingerprint
 from workspace.models import Project
 

@@ -7,8 +7,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
-from labeling.models import Decision, GoldTicket, Item, Judgment, Revision, Ticket
-from labeling.models.erasures import Erasure
+from labeling.models import Decision, Erasure, GoldTicket, Item, Judgment, Revision, Ticket
 from labeling.queries.erasure_scope import Scope
 from workspace.models import AuditEvent, Job, Project
 

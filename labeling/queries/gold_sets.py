@@ -8,8 +8,7 @@ import orjson
 from django.db.models import Exists, OuterRef, QuerySet
 
 from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
-from labeling.models import GoldSet, GoldTicket
-from labeling.models.erasures import ErasedTicket
+from labeling.models import ErasedTicket, GoldSet, GoldTicket
 from labeling.queries.cards import current_card
 from labeling.queries.items import votes_on
 from labeling.settling import SETTLED

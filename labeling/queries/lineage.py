@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from labeling.card import Card
-from labeling.models import Judgment, Ticket
-from labeling.models.results import SilverLabel
+from labeling.models import Judgment, SilverLabel, Ticket
 from labeling.models.rounds import Answer
 from labeling.queries.ticket_list import TicketRow, label_titles
 from labeling.settling import Issues, Status

@@ -10,8 +10,7 @@ import orjson
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from labeling.card import Card, Question, spelling
-from labeling.models import Item, Result, Round
-from labeling.models.results import SilverLabel
+from labeling.models import Item, Result, Round, SilverLabel
 from labeling.queries.cards import card_history, current_card
 from labeling.settling import DISPUTED, MACHINE_MADE, Status, Vote
 from labeling.stats.shares import share

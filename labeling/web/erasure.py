@@ -11,7 +11,7 @@ from django.utils import timezone
 from labeling.actions.erasure import plan_erasure, request_erasure
 from labeling.actions.ticket_list import show_tickets
 from labeling.blind import shown_columns
-from labeling.models.erasures import Erasure
+from labeling.models import Erasure
 from labeling.queries import erasure_preview as preview
 from labeling.queries.erasure_scope import Scope, Wanted, likely_personal
 from labeling.queries.tickets import STANDINGS

@@ -16,7 +16,7 @@ from labeling.files.label_words import UnknownLabel
 from labeling.files.labels import label_table
 from labeling.files.preview import preview_labels, preview_tickets
 from labeling.files.tickets import ticket_table
-from labeling.models.imports import ImportDraft
+from labeling.models import ImportDraft
 from labeling.queries.cards import current_card
 from labeling.queries.imports import EXPIRED, choice_of, earlier_choices, fitting, remembered_labels
 from labeling.web.import_choices import label_choice, label_controls, ticket_choice, ticket_controls

@@ -7,8 +7,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from labeling.goldset.digest import TEST
-from labeling.models import Assignment, GoldTicket, Item, Judgment, Ticket
-from labeling.models.erasures import ErasedTexts, ErasedTicket, Erasure
+from labeling.models import Assignment, ErasedTexts, ErasedTicket, Erasure, GoldTicket, Item, Judgment, Ticket
 from labeling.queries.erased import erased_fingerprint, mark
 from labeling.queries.erasure_preview import identical_left
 from labeling.queries.erasure_scope import Scope
