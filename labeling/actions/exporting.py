@@ -14,7 +14,7 @@ from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
 from labeling.queries.corrections import uncounted_corrections
 from labeling.queries.examples import texts_on_the_card
-from labeling.queries.gold_sets import split_differently, verified_rows
+from labeling.queries.gold_sets import disclosed_rounds, split_differently, verified_rows
 from workspace.access import LEADS, SUBMITTERS, Actor, account, audit, authorize, writing
 from workspace.errors import Conflict, Invalid, NotFound
 from workspace.jobs.claim import Claim
@@ -101,7 +101,7 @@ def download_archive(actor: Actor, project: Project, job_id: int) -> StoredFile:
 
 
 def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
-    facts = gold.manifest
+    facts = gold.manifest | {"rounds": disclosed_rounds(gold)}
     if uncounted := len(uncounted_corrections(gold).tickets):  # Elsewhere nobody could tell which they are.
         facts["uncounted_corrections"] = uncounted
     manifest = write_folder(folder, gold.card.card, facts, verified_rows(gold), contents)

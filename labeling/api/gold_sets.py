@@ -82,9 +82,7 @@ def freeze(call: Call, body: NewGoldSet) -> JobReply:
 def read_gold_set(call: Call, name: str) -> GoldSetReply:
     """Read a gold set's account of itself."""
     gold = find_gold_set(call.project, name)
-    facts = disclosed_facts(gold, call.role)
-    # The rounds name the hidden columns that drew them, and one may still be open.
-    return {**_summary(gold), "facts": facts and {name: fact for name, fact in facts.items() if name != "rounds"}}
+    return {**_summary(gold), "facts": disclosed_facts(gold, call.role)}
 
 
 routes = [

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from labeling.actions import rounds
 from labeling.api.tickets import Narrowing
 from labeling.blind import shown_columns
-from labeling.queries.populations import Population
+from labeling.queries.populations import Population, told_filter
 from labeling.queries.rounds import RoundProgress, round_progress
 from workspace.access import LEADS
 from workspace.api.operations import PROJECT, Call, operation, route
@@ -61,7 +61,6 @@ class RoundReply(TypedDict):
 def _described(progress: RoundProgress, user: User, shown: list[str]) -> RoundReply:
     drawn = progress.round
     chosen = drawn.design.get("filter", {})
-    told = drawn.started_by_id == user.pk or chosen.get("column") in shown
     return {
         "number": drawn.number,
         "kind": drawn.kind,
@@ -69,7 +68,7 @@ def _described(progress: RoundProgress, user: User, shown: list[str]) -> RoundRe
         "overlap": drawn.overlap,
         "seed": drawn.design["seed"],
         "population": drawn.design["population"],
-        "filter": {name: value for name, value in chosen.items() if told or name not in ("column", "value")},
+        "filter": chosen if drawn.started_by_id == user.pk else told_filter(chosen, shown),
         "design": drawn.design.get("design"),
         "paused": drawn.paused,
         "started_at": drawn.started_at,

@@ -36,6 +36,15 @@ class _LeftOut(BaseModel):
     seen_test: NonNegativeInt
 
 
+class _Design(BaseModel):
+    filter: dict[str, str | int | bool] = {}
+    filters: list[dict[str, str | int | bool]] = []
+
+
+class _Round(BaseModel):
+    design: _Design
+
+
 class _Facts(BaseModel):
     model_config = ConfigDict(strict=True)
 
@@ -45,6 +54,7 @@ class _Facts(BaseModel):
     slice_columns: list[Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]]
     slices: list[dict[str, str | int]]
     left_out: _LeftOut
+    rounds: list[_Round]
     being_relabeled: int
     agreement: _Agreement
     options: FreezeOptions

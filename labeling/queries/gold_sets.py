@@ -7,10 +7,12 @@ from typing import Any
 import orjson
 from django.db.models import Exists, OuterRef, QuerySet
 
+from labeling.blind import shown_columns
 from labeling.goldset.digest import SPLITS, TEST, Digest, GoldRow
 from labeling.models import ErasedTicket, GoldSet, GoldTicket
 from labeling.queries.cards import current_card
 from labeling.queries.items import votes_on
+from labeling.queries.populations import told_filter
 from labeling.settling import SETTLED
 from workspace import sql
 from workspace.errors import Conflict, NotFound
@@ -29,7 +31,19 @@ def find_gold_set(project: Project, name: str) -> GoldSet:
 
 def disclosed_facts(gold: GoldSet, role: Role) -> dict[str, Any] | None:
     """A set's facts count its test labels, so they are for leads."""
-    return gold.facts if role == Role.LEAD else None
+    return gold.facts | {"rounds": disclosed_rounds(gold)} if role == Role.LEAD else None
+
+
+def disclosed_rounds(gold: GoldSet) -> list[dict[str, Any]]:
+    """Even a finished round can have tickets outside the set, which the reader may still be offered to label."""
+    shown = shown_columns(gold.project)
+
+    def told(design: dict[str, Any]) -> dict[str, Any]:
+        if "filters" in design:
+            return design | {"filters": [told_filter(each, shown) for each in design["filters"]]}
+        return design | {"filter": told_filter(design["filter"], shown)} if "filter" in design else design
+
+    return [each | {"design": told(each["design"])} for each in gold.facts["rounds"]]
 
 
 def erased_in(gold: GoldSet) -> QuerySet[GoldTicket]:

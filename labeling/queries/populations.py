@@ -1,5 +1,6 @@
 """The tickets that a round is drawn from."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any, Self
@@ -83,6 +84,13 @@ def origin_of(gold: GoldSet) -> Origin:
     by_hidden = [one for one in filters if one.get("column") in hidden]
     choosers = {each.started_by for each in samples if each.started_by and each.design.get("filter") in by_hidden}
     return Origin(filters, unlabeled, any(each.agents_only for each in rounds), choosers)
+
+
+def told_filter(chosen: dict[str, Any], shown: Collection[str]) -> dict[str, Any]:
+    """For someone who may yet label what it chose: a hidden column's value could be a model's answer."""
+    if "column" not in chosen or chosen["column"] in shown:
+        return chosen
+    return {name: value for name, value in chosen.items() if name not in ("column", "value")} | {"hidden_column": True}
 
 
 def _filters(drawn: Round) -> list[dict[str, Any]]:

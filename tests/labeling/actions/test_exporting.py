@@ -10,7 +10,8 @@ from labeling.actions.cards import publish_card
 from labeling.actions.exporting import export_to_folder
 from labeling.goldset.folder import Contents
 from labeling.goldset.verify import verify_folder
-from tests.support.exports import quoting
+from labeling.queries.populations import Population
+from tests.support.exports import import_gold_set, quoting
 from tests.support.team import CARD, Team
 from workspace.actions.projects import add_member
 from workspace.errors import Conflict, Forbidden, Invalid
@@ -179,3 +180,17 @@ def test_the_zip_verifies_and_is_only_for_who_asked_while_they_may(team, tmp_pat
     assert team.client(other).get(address).status_code == 404
     add_member(other, team.project, "lead", Role.ENGINEER)
     assert client.get(address).status_code == 403
+
+
+def test_a_manifest_does_not_tell_the_hidden_column_that_drew_a_round(team, tmp_path):
+    frozen(team)
+    team.import_tickets([{"id": "open", "text": "Still to label", "guess": "needle"}])
+    team.start_round(population=Population(column="guess", value="needle", words="label"))
+    first, second, elsewhere = tmp_path / "first", tmp_path / "second", Team(name="elsewhere")
+
+    export_to_folder(team.lead, team.freeze("v2"), Contents.FULL, first)
+    export_to_folder(elsewhere.lead, import_gold_set(elsewhere, first), Contents.FULL, second)
+
+    for folder in (first, second):
+        (drawn,) = json.loads((folder / "manifest.json").read_text())["rounds"]
+        assert drawn["design"]["filter"] == {"words": "label", "hidden_column": True}
