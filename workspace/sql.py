@@ -22,7 +22,8 @@ T = TypeVar("T")
 BATCH = 2_000
 _ROWS_THAT_CHANGE_PLANS = 1_000
 # A write sees all that came before its lock, a vanished client's locks go within a minute, and a commit is on disk.
-_SESSION = """SET default_transaction_isolation = 'read committed';
+# Compiling a query takes longer than these queries gain from it.
+_SESSION = """SET default_transaction_isolation = 'read committed'; SET jit = off;
     SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 60000;
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
 

@@ -7,7 +7,7 @@ from evaluation.models import Run
 from evaluation.queries.challenges import hits_and_errors
 from labeling.actions.challenges import start_challenge_round
 from labeling.models import Round
-from labeling.queries.challenges import card_obstacle, reviewable
+from labeling.queries.challenges import card_obstacle, unreviewable_keys
 from labeling.stats.sampling import new_seed, shuffled
 from workspace import sql
 from workspace.access import LEADS, Actor, audit, authorize, writing
@@ -32,7 +32,8 @@ def start_challenge(actor: Actor, run: Run, review: Review) -> Round:
     with writing(actor, project, LEADS):
         if obstacle := card_obstacle(gold):
             raise Conflict(obstacle)
-        pool = dict(sql.raw_rows(reviewable(gold, run.split).values_list("key", "ticket")))
+        barred, frozen = unreviewable_keys(gold, run.split), gold.tickets.filter(split=run.split)
+        pool = {key: ticket for key, ticket in sql.raw_rows(frozen.values_list("key", "ticket")) if key not in barred}
         challenged = pool.keys() & errors if review.tickets is None else _named(run, review.tickets, pool.keys())
         if not (pool if review.whole else challenged):
             raise Conflict("No ticket is left to challenge. Each is reviewed once, and only while it is settled.")

@@ -6,16 +6,17 @@ from django.core.paginator import Page, Paginator
 
 from evaluation.models import Run
 from evaluation.queries.disclosure import ticket_readers
-from evaluation.queries.run_tickets import Scored, Selection, scored_tickets
+from evaluation.queries.run_tickets import Scored, ScoredTickets, Selection, scored_tickets
 from labeling.actions.exposure import expose
-from labeling.models import GoldTicket
-from labeling.queries.tickets import STANDINGS
+from labeling.models import GoldTicket, Ticket
+from labeling.queries.reopened import reopened_keys
 from workspace.access import authorize, writing
 from workspace.models import User
 
 
 @dataclass(frozen=True)
 class OpenedTickets:
+    listed: ScoredTickets
     page: "Page[Scored]"
     rows: list[tuple[GoldTicket, Scored]]
     unsettled: int  # they match, but are being labeled or decided again
@@ -31,9 +32,9 @@ def open_tickets(user: User, run: Run, selection: Selection, page: str | None, p
     found = scored_tickets(run, selection)
     frozen = run.gold_set.tickets.filter(split=run.split)
     with writing(user, project, ticket_readers(run)):
-        reopened = project.tickets.filter(pk__in=frozen.values("ticket")).exclude(STANDINGS["settled"][1])
-        unsettled = set(reopened.values_list("key", flat=True))
-        shown = Paginator([each for each in found if each.key not in unsettled], per_page).get_page(page)
-        copies = {copy.key: copy for copy in frozen.filter(key__in=[each.key for each in shown])}
+        listed = found.without(reopened_keys(run.gold_set, run.split))
+        shown = Paginator(listed, per_page).get_page(page)
+        named = Ticket.with_staged.filter(project=project, key__in=[each.key for each in shown])  # by its index
+        copies = {copy.key: copy for copy in frozen.filter(ticket__in=named)}
         expose(user, project, project.tickets.filter(pk__in=[copy.ticket_id for copy in copies.values()]))
-    return OpenedTickets(shown, [(copies[each.key], each) for each in shown], len(found) - shown.paginator.count)
+    return OpenedTickets(listed, shown, [(copies[each.key], each) for each in shown], len(found) - len(listed))

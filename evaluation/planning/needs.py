@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evaluation.planning.binomial import MOST_TICKETS, POWER, RateTest
 from evaluation.planning.outlook import Outlook
+from evaluation.planning.scaling import scaled_need
 from evaluation.planning.simulation import simulated_need
 from evaluation.planning.traffic import SIMULATED
 from evaluation.scoring.measurement import Proportions
@@ -12,7 +13,7 @@ from evaluation.scoring.measurement import Proportions
 WRONG_SIDE = "The figure is not inside the target, so more tickets would lead toward FAIL, not PASS."
 TOO_CLOSE = f"Even {MOST_TICKETS:,} tickets would probably not settle it."
 NONE_COUNTS = "No ticket counts toward it, so nothing says how many it would take."
-NO_METHOD = "The planner has no method for this metric."
+NO_RUN = "Only a test run that can measure it shows how many tickets it takes."
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Effort:
 
 def need(outlook: Outlook, tail: float, proportions: Proportions) -> Need:
     if not outlook.has_method:
-        return Need(obstacle=NO_METHOD)
+        return _from_interval(outlook, tail)
     if not outlook.share:
         return Need(obstacle=NONE_COUNTS)
     criterion, quantity, value = outlook.criterion, outlook.quantity, outlook.value
@@ -56,6 +57,14 @@ def need(outlook: Outlook, tail: float, proportions: Proportions) -> Need:
     if counting is None or counting > MOST_TICKETS * outlook.share:
         return Need(obstacle=TOO_CLOSE)
     return Need(_whole(counting / outlook.share), counting)
+
+
+def _from_interval(outlook: Outlook, tail: float) -> Need:
+    if outlook.seen is None:
+        return Need(obstacle=NO_RUN)
+    if (tickets := scaled_need(outlook.criterion, outlook.seen, tail)) is None:
+        return Need(obstacle=WRONG_SIDE)
+    return Need(obstacle=TOO_CLOSE) if tickets > MOST_TICKETS else Need(tickets, tickets)
 
 
 def effort(test: int, dev_share: float, overlap: int, seconds: float) -> Effort:

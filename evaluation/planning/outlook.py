@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from evaluation.criteria import Criterion
+from evaluation.planning.scaling import Seen
 from evaluation.planning.traffic import SIMULATED, Traffic, values
 from evaluation.scoring.measurement import Method, Quantity
 from evaluation.scoring.metric_kinds import OF_MORE_THAN_ANSWERS
@@ -25,6 +26,7 @@ class Outlook:
     traffic: Traffic
     share: float  # of all tickets, those that count toward it
     value: float | None = None
+    seen: Seen | None = None  # all that there is to go by, where it has no method of its own
 
     @property
     def unit(self) -> str:

@@ -52,5 +52,7 @@ def columns_of(tickets: QuerySet[Any], names: Collection[str], field: str = "tic
 
 
 def gold_caveats(gold: GoldSet, split: str) -> Iterator[str]:
-    machine_made = gold.tickets.filter(split=split, source__in=MACHINE_MADE).count()
+    machine_made = 0
+    if not gold.facts["sources"].keys().isdisjoint(MACHINE_MADE):  # Counting reads the whole set.
+        machine_made = gold.tickets.filter(split=split, source__in=MACHINE_MADE).count()
     return unfit_labels(gold.facts, machine_made)

@@ -10,6 +10,7 @@ from django.db.models import Count
 from evaluation.criteria import Criterion
 from evaluation.models import PlanVersion, Run
 from evaluation.planning.outlook import Outlook, one_sided
+from evaluation.planning.scaling import Seen
 from evaluation.planning.traffic import Traffic
 from evaluation.queries.replay import replay
 from evaluation.queries.runs import runs_in_full
@@ -18,7 +19,7 @@ from evaluation.scoring.measurement import Quantity
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.outcomes import Outcomes, with_violations
 from evaluation.scoring.scorer import Scorer
-from evaluation.scoring.wording import title
+from evaluation.scoring.wording import ENDS, title
 from labeling.card import OUT_OF_SCOPE, Card, Question
 from labeling.goldset.digest import DEV
 from labeling.models import CardVersion
@@ -69,7 +70,7 @@ def after_run(run: Run) -> list[Assumed]:
         kept = scorer.slice_of(quantity)
         traffic = Traffic.like(scorer.slice_of(Quantity(quantity.metric, quantity.question)))
         unseen = Outlook(criterion, quantity, kept, traffic, share=0).hopeful()
-        seen = _as_scored(unseen, scorer)
+        seen = _as_scored(unseen, scorer) if unseen.has_method else _as_measured(unseen, run, position)
         source = "From this run" if seen else "A guess"
         found.append(Assumed(position, title(quantity, card), _as_printed(seen or unseen), source))
     return found
@@ -86,6 +87,15 @@ def _as_scored(outlook: Outlook, scorer: Scorer) -> Outlook | None:
     if column and column not in scorer.columns[question]:
         return None
     return outlook.like(scorer.slice_of(outlook.quantity), whole.total)
+
+
+def _as_measured(outlook: Outlook, run: Run, position: int) -> Outlook | None:
+    ends = [run.scorecard["criteria"][position][end] for end in ENDS]
+    if None in ends:
+        return None
+    value, low, high = ends
+    tail = (1 - run.scorecard["confidence_level"]) / 2
+    return replace(outlook, share=1, seen=Seen(value, low, high, tail, run.gold_set.facts[run.split]))
 
 
 def _as_printed(outlook: Outlook) -> Outlook:

@@ -1,5 +1,6 @@
 """A finished run, ticket by ticket."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,12 @@ class Replay(NamedTuple):
 
 
 def replay(run: Run) -> Replay:
+    """Kept for the next page about this run. Only an erasure, which renames slices, can change it."""
+    return _replay(run, (run.at, *run.scorecard["digests"].values(), run.project.erasures.count()))
+
+
+@lru_cache(maxsize=2)
+def _replay(run: Run, _state: tuple[object, ...]) -> Replay:
     card, gold = run.gold_set.card.card, read_split(run.gold_set, run.split)
     gold = Overlap(**run.training).added_to(gold) if run.training else gold
     answers = Predictions.from_bytes(bytes(run.candidate.predictions)).answers_for(gold.keys, card)

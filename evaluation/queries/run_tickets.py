@@ -1,18 +1,19 @@
 """The tickets behind a count on a scorecard."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.models import Run
-from evaluation.queries.replay import replay
+from evaluation.queries.replay import Replay, replay
 from evaluation.scoring import slices
 from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.outcomes import ABSTAINED, CORRECT, VIOLATION, WRONG, Outcomes
+from labeling.card import Question
 from workspace.errors import NotFound
 
 # How each outcome is named on the page, and which tickets have it.
@@ -56,26 +57,51 @@ class Scored(NamedTuple):
     incumbent: str  # its answer, if the run has one
 
 
-def scored_tickets(run: Run, selection: Selection) -> list[Scored]:
-    """In order of id, with labels by their titles."""
-    card = run.gold_set.card.card
-    question = card.question(selection.question)
-    gold, answers, scorer = replay(run)
-    outcomes, other = scorer.outcomes[question.key], scorer.of_incumbent.get(question.key)
-    chosen = np.flatnonzero(_matches(selection, outcomes, other, scorer.columns[question.key]))
+@dataclass(frozen=True)
+class ScoredTickets:
+    """In order of id. Only the slice that is asked for is put into words."""
 
-    titles = list(question.titles.values())
-    answer_titles = np.array([*titles[:-1], "", VIOLATION, ""], dtype=object)
-    delivered, written = answer_titles[outcomes.answer], answer_titles[answers.labels[question.key]]
-    confidence = answers.confidence.get(question.key, np.full(outcomes.total, np.nan))
-    replaced = np.where(written == delivered, "", written)
-    stated = np.where(np.isnan(confidence), np.array(None), confidence)
-    before = answer_titles[other.answer if other else np.full(outcomes.total, -1)]
-    columns = (outcomes.kinds, outcomes.truth, delivered, replaced, outcomes.fell_back, stated, before)
-    return [
-        Scored(gold.keys[position], _KINDS[kind], titles[truth], *rest)
-        for position, kind, truth, *rest in zip(chosen, *(column[chosen].tolist() for column in columns), strict=True)
-    ]
+    run: Replay
+    question: Question
+    positions: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.run.gold.keys[position] for position in self.positions.tolist()]
+
+    def without(self, keys: Collection[str]) -> Self:
+        return replace(self, positions=self.positions[[key not in keys for key in self.keys]]) if keys else self
+
+    def __getitem__(self, part: slice) -> list[Scored]:
+        (gold, answers, scorer), key = self.run, self.question.key
+        outcomes, other, stated = scorer.outcomes[key], scorer.of_incumbent.get(key), answers.confidence.get(key)
+        titles = list(self.question.titles.values())
+        answer_titles = [*titles[:-1], "", VIOLATION, ""]
+
+        def scored(at: int) -> Scored:
+            delivered, written = answer_titles[outcomes.answer[at]], answer_titles[answers.labels[key][at]]
+            return Scored(
+                key=gold.keys[at],
+                kind=_KINDS[outcomes.kinds[at]],
+                truth=titles[outcomes.truth[at]],
+                answer=delivered,
+                written="" if written == delivered else written,
+                fell_back=bool(outcomes.fell_back[at]),
+                confidence=None if stated is None or np.isnan(stated[at]) else float(stated[at]),
+                incumbent=answer_titles[other.answer[at]] if other else "",
+            )
+
+        return list(map(scored, self.positions[part].tolist()))
+
+
+def scored_tickets(run: Run, selection: Selection) -> ScoredTickets:
+    question, replayed = run.gold_set.card.card.question(selection.question), replay(run)
+    scorer, key = replayed.scorer, question.key
+    matches = _matches(selection, scorer.outcomes[key], scorer.of_incumbent.get(key), scorer.columns[key])
+    return ScoredTickets(replayed, question, np.flatnonzero(matches))
 
 
 def _matches(

@@ -14,7 +14,7 @@ from evaluation.models import Run
 from evaluation.queries.run_tickets import OUTCOME_TITLES, Selection, scored_tickets
 from evaluation.queries.runs import runs_in_full
 from labeling.actions.rounds import MAX_OVERLAP
-from labeling.queries.challenges import challenge_report, correction_obstacle, find_challenge, reviewable
+from labeling.queries.challenges import challenge_report, correction_obstacle, find_challenge, unreviewable_keys
 from workspace.access import LEADS
 from workspace.errors import Invalid
 from workspace.web.forms import Form, posted
@@ -47,15 +47,15 @@ def new_challenge(request: ProjectRequest, number: int) -> HttpResponse:
         question=request.GET.get("question") or questions[0],
         outcome="abstained" if request.GET.get("outcome") == "abstained" else "wrong",
     )
-    pool = set(reviewable(run.gold_set, run.split).values_list("key", flat=True))
+    barred = unreviewable_keys(run.gold_set, run.split)
     form, ticked = ChallengeForm(*posted(request)), request.POST.getlist("ticket")
-    whole = f"The rest of the {run.split} split, which makes {len(pool):,} tickets"
+    whole = f"The rest of the {run.split} split, which makes {run.gold_set.facts[run.split] - len(barred):,} tickets"
     form.choices("among", [("sample", "A sample of the tickets that it got right"), ("whole", whole)])
 
     def act(data: dict[str, Any]) -> HttpResponse:
         if "all" not in request.POST and not ticked:
             raise Invalid("Tick the tickets whose gold label you doubt, or challenge all.")
-        keys = pool & {each.key for each in scored_tickets(run, selection)} if "all" in request.POST else ticked
+        keys = scored_tickets(run, selection).without(barred).keys if "all" in request.POST else ticked
         review = Review(keys, data["controls"], data["among"] == "whole", data["overlap"])
         return go(request, "challenge", start_challenge(request.user, run, review).number)
 
@@ -66,8 +66,8 @@ def new_challenge(request: ProjectRequest, number: int) -> HttpResponse:
         "run": run,
         "form": form,
         "opened": opened,
-        "rows": [(ticket, scored, ticket.key in pool, ticket.key in ticked) for ticket, scored in opened.rows],
-        "eligible": sum(each.key in pool for each in opened.page.paginator.object_list),
+        "rows": [(ticket, scored, ticket.key not in barred, ticket.key in ticked) for ticket, scored in opened.rows],
+        "eligible": len(opened.listed.without(barred)),
         "selection": selection,
         "questions": questions,
         "tabs": [(name, OUTCOME_TITLES[name]) for name in ("wrong", "abstained")],

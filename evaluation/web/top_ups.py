@@ -52,7 +52,7 @@ def advice(run: Run, role: Role) -> dict[str, Any] | None:
     upcoming = commitment(run.gold_set, run.plan)
     if upcoming.caveats:
         return {"upcoming": upcoming}
-    if design_number(run.gold_set) and not pool_of(run.gold_set):
+    if run.scorecard["caveats"] or (design_number(run.gold_set) and not pool_of(run.gold_set)):
         return None
     found, habits = _forecast_in_words(run, role, upcoming.attempt), team_habits(run.project)
     offer = _offer(run, found["tickets"], habits.overlap, habits.seconds) if role == Role.LEAD else None

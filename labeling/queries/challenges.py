@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from labeling.card import Card
 from labeling.models import ErasedTicket, GoldSet, GoldTicket, Item, Objection, Round
@@ -10,8 +10,9 @@ from labeling.queries.cards import current_card
 from labeling.queries.corrections import challenged_set, challenges
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import erased_in
+from labeling.queries.reopened import reopened_keys
 from labeling.queries.tickets import RELEASED
-from labeling.settling import DISPUTED, SETTLED, Status
+from labeling.settling import DISPUTED, Status
 from labeling.stats.shares import share
 from workspace.errors import NotFound
 from workspace.models import Project
@@ -25,12 +26,16 @@ def find_challenge(project: Project, number: int) -> Round:
     return found
 
 
-def reviewable(gold: GoldSet, split: str) -> QuerySet[GoldTicket]:
+def unreviewable_keys(gold: GoldSet, split: str) -> set[str]:
     """A ticket is reviewed once. Otherwise it could be sent out until the judges agree with a candidate."""
-    reviewed = Q(round__in=list(challenges(gold.project).values_list("pk", flat=True)), closed_at__isnull=False)
-    taken = Item.objects.filter(Q(open=True) | reviewed, ticket=OuterRef("ticket"))
-    tickets = gold.tickets.filter(~Exists(taken), split=split, ticket__result__status__in=SETTLED)
-    return tickets.exclude(pk__in=erased_in(gold).values("pk")).exclude(fingerprint__in=texts_on_the_card(gold.project))
+    rounds, frozen = list(challenges(gold.project).values_list("pk", flat=True)), gold.tickets.filter(split=split)
+    reviewed = frozen.filter(ticket__in=Item.objects.filter(round__in=rounds, closed_at__isnull=False).values("ticket"))
+    barred = (
+        reviewed,
+        erased_in(gold).filter(split=split),
+        frozen.filter(fingerprint__in=texts_on_the_card(gold.project)),
+    )
+    return reopened_keys(gold, split).union(*(each.values_list("key", flat=True) for each in barred))
 
 
 def card_obstacle(gold: GoldSet) -> str:

@@ -217,3 +217,15 @@ def test_a_plain_plan_gets_no_further_section(team, gold):
     assert re.findall("<h2>([^<]*)", read(team, team.lead, "scorecard", 1)) == [
         *("Criteria", "Baselines", "Slices", "Metrics", "Labels", "Confusion matrix", "Record")
     ]
+
+
+def test_an_unsettled_change_is_told_how_many_tickets_it_needs_and_drift_is_not(team, gold):
+    plan = {"criteria": [{"metric": "accuracy", "change": True, "at_least": -0.03}]}
+    team.evaluate(gold, plan, ROWS, against=ROWS)
+    # It reaches 1 - 0.025^(1/100) = 0.0362. Attempt 2 takes 100 * ((2.241 + 0.842) / 1.96 * 0.0362 / 0.03)^2 = 360.
+    needed = re.search(r"(\d+) more test tickets would probably settle it", read(team, team.lead, "scorecard", 1))
+    assert int(needed[1]) == pytest.approx(260, abs=12)
+
+    plan["criteria"].append({"metric": "coverage", "at_least": 0.5})
+    team.evaluate(gold, plan | {"drift": {}}, ROWS, against=ROWS, recent=predicted([""] * 100))
+    assert "settle it" not in read(team, team.lead, "scorecard", 2)
