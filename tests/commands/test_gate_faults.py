@@ -29,7 +29,7 @@ class Scripted(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        address = self.path.removeprefix("/labels/api/v1/projects/p/")
+        address = self.path.partition("/labels/api/v1/projects/p/")[2]
         self.server.asked.append(address)
         replies = self.server.script[address]
         status, body = replies.pop(0) if len(replies) > 1 else replies[0]
@@ -104,6 +104,13 @@ def test_a_fault_of_the_server_exits_with_2_and_says_why(goldgate, server, monke
     assert said in done.stderr
     assert (done.stdout, "gg_secret" in done.stderr) == ("", False)
     assert set(server.asked) <= set(server.script)
+
+
+def test_it_goes_through_the_proxy_that_the_environment_names(goldgate, server, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    goldgate.run(*server.gate, "--url", f"http://127.0.0.1:{free_port()}/labels")
+    assert "runs/" in server.asked
 
 
 def test_it_gives_up_on_a_job_that_never_ends(goldgate, server):
