@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.faults.people import Agent, Lead, Ledger
 from benchmarks.faults.projects import AGENTS
-from benchmarks.faults.stacks import FULL_DISK, Stack
+from benchmarks.faults.stacks import FULL_DISK, STORING, Stack
 
 _PATIENCE_SECONDS = 300
 
@@ -49,7 +49,7 @@ class Run:
 
     def _schedule(self, kills: int) -> list[str]:
         """Whole turns through the stack's faults."""
-        names = list(self.stack.faults)
+        names = [STORING, *self.stack.faults]
         return names * -(-kills // (len(names) - 1))
 
     def _meet(self, faults: list[str], judgments: int) -> None:
@@ -60,13 +60,16 @@ class Run:
         for work in works:
             next(work)
         for number, fault in enumerate(faults, 1):
-            self._ask_for_jobs(works)
             share = judgments * number // len(faults) - allowed
+            self._ask_for_jobs(works, until=self._a_job_is_running)
             allowance.release(share)
-            self._wait_for_judgments(allowed + min(share // 3, self.random.randint(1, 10)))
+            if fault == STORING:
+                self._ask_for_jobs(works, until=self.stack.kill_a_storing_job)
+            else:
+                self._wait_for_judgments(allowed + min(share // 3, self.random.randint(1, 10)))
+                self.stack.faults[fault]()
             if self.ledger.ended.is_set():
                 return
-            self.stack.faults[fault]()
             self.met[fault] += 1
             allowed += share
             self._wait_for_judgments(allowed)
@@ -77,9 +80,7 @@ class Run:
             self.at_work[works[1]] = self.leads[1].begin(partial(next, works[1], None))
             self._wait_for(self.at_work[works[1]])
 
-    def _ask_for_jobs(self, works: list[Iterator[None]]) -> None:
-        """Until a living worker has one in hand."""
-
+    def _ask_for_jobs(self, works: list[Iterator[None]], until: Callable[[], bool]) -> None:
         def ask() -> None:
             for lead, work in zip(self.leads, works, strict=True):
                 if work not in self.at_work or not self.at_work[work].is_alive():
@@ -88,29 +89,32 @@ class Run:
         def begun() -> bool:
             if not any(thread.is_alive() for thread in self.at_work.values()):
                 ask()
-            busy = set(self.stack.busy_workers().values())
-            return bool(busy and busy & self.stack.processes())
+            return until()
 
         ask()
         self._wait("a job to begin", begun)
 
+    def _a_job_is_running(self) -> bool:
+        busy = set(self.stack.busy_workers().values())
+        return bool(busy and busy & self.stack.processes())
+
     def _wait_for_judgments(self, count: int) -> None:
-        self._wait(f"{count} judgments", lambda: len(self.ledger.judgments) >= count, looks=False)
+        self._wait(f"{count} judgments", lambda: len(self.ledger.judgments) >= count)
 
     def _wait_for(self, *threads: threading.Thread) -> None:
         self._wait("the leads' jobs", lambda: not any(thread.is_alive() for thread in threads))
 
-    def _wait(self, what: str, condition: Callable[[], bool], looks: bool = True) -> None:
+    def _wait(self, what: str, condition: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        for turn in cycle(range(10)):
+        for turn in cycle(range(50)):
             if self.ledger.ended.is_set() or condition():
                 return
             if time.monotonic() > deadline:
                 self.ledger.findings.append(f"Waited {_PATIENCE_SECONDS} s for {what}.")
                 self.ledger.ended.set()
-            if self.hurry and looks and turn == 0:
+            if self.hurry and turn == 49:
                 self.stack.age_abandoned_jobs()
-            time.sleep(0.1 if looks else 0.005)
+            time.sleep(0.015)
 
     def _count(self, condition: str) -> int:
         return int(self.stack.query(f"SELECT count(*) FROM workspace_job WHERE {condition}")[0][0])

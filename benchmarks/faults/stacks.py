@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ import psycopg
 from tests.support.installation import Background, Installation
 from tests.support.servers import Postgres, Redis, children, free_port, program, wait_until
 
-FULL_DISK = "full disk"
+FULL_DISK, STORING = "full disk", "job while it stores rows"
 _OUTAGE_SECONDS = 1.5
 _ROOT = Path(__file__).parents[2]
 
@@ -62,10 +62,19 @@ class Stack:
             cursor = database.execute(statement)
             return list(cursor.fetchall()) if cursor.description else []
 
-    def busy_workers(self) -> dict[int, int]:
+    def busy_workers(self, stage: str = "") -> dict[int, int]:
         """The process that holds each running job, by the job's id."""
-        rows = self.query("SELECT id, worker FROM workspace_job WHERE state = 'running'")
+        rows = self.query(f"SELECT id, worker FROM workspace_job WHERE state = 'running' AND stage LIKE '{stage}%'")
         return {job: int(worker.rpartition(":")[2]) for job, worker in rows}
+
+    def kill_a_storing_job(self) -> bool:
+        """Whether there was one. The moment is too short to list processes first."""
+        for pid in self.busy_workers("Storing").values():
+            with suppress(ProcessLookupError):
+                if os.getpgid(pid) in (service.running.process.pid for service in self.services):
+                    os.kill(pid, signal.SIGKILL)
+                    return True
+        return False
 
     def processes(self) -> set[int]:
         return {pid for service in self.services for pid in service.running.processes()}
@@ -89,8 +98,7 @@ class Embedded(Stack):
         self.server = Service(self, "serve", "--port", *self.ports)
         self.services = [self.server]
         self.faults = {
-            "web process": lambda: self._kill_child(worker=False),
-            "job process": lambda: self._kill_child(worker=True),
+            "web process": self._kill_web_process,
             "whole server": self.server.kill,
             FULL_DISK: lambda: _refuse_writes(self.server.running.process.pid),
         }
@@ -98,11 +106,11 @@ class Embedded(Stack):
     def connect(self) -> Any:
         return sqlite3.connect(self.goldgate.home / "goldgate.sqlite3", timeout=60, isolation_level=None)
 
-    def _kill_child(self, worker: bool) -> None:
+    def _kill_web_process(self) -> None:
         def found() -> list[int]:
             commands = self.server.running.processes()
             del commands[self.server.running.process.pid]
-            return [pid for pid, command in commands.items() if (" worker " in command) == worker]
+            return [pid for pid, command in commands.items() if " serve " in command]
 
         os.kill(min(wait_until(found)), signal.SIGKILL)
 

@@ -8,7 +8,7 @@ from benchmarks.faults import checks
 from benchmarks.faults.people import CUSTOMER, Lead, Ledger
 from benchmarks.faults.projects import LABELED
 from benchmarks.faults.run import Run
-from benchmarks.faults.stacks import started
+from benchmarks.faults.stacks import STORING, started
 
 DAMAGE = {
     "is lost": "DELETE FROM labeling_judgment WHERE id = 1",
@@ -31,7 +31,7 @@ def short_run(stack):
     run.go(kills=1, judgments=150)
     print(stack.log()[-20_000:])  # pytest shows it when the test fails.
     assert checks.findings(stack, run.ledger) == []
-    assert run.figures()["faults"] == dict.fromkeys(stack.faults, 1)
+    assert run.figures()["faults"] == dict.fromkeys([STORING, *stack.faults], 1)
     assert run.figures()["judgments"] == 150
     return run
 
