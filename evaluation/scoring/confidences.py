@@ -56,7 +56,9 @@ def confidences_of(
         return None
     right = labeled & (given == truth)
     counted = labeled * (1.0 if weights is None else weights)
-    is_informed = bool(counted @ right > np.bincount(truth - NO_LABEL, counted).max() + 1e-6)
+    # Out of scope is no rival: these answers are all labels, and it is the threshold that finds such tickets.
+    by_label = np.bincount(truth - NO_LABEL, counted)[1:]
+    is_informed = bool(counted @ right > by_label.max(initial=0) + 1e-6)
     chances, true_column, given_column = _chances(truth, answers, question)
 
     def by_ticket(values: Floats) -> Floats:
