@@ -55,16 +55,16 @@ def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
     table = read_table(data, filename, [*ColumnChoice().headers(), *names])
     table.refuse_bad_rows()
     name_exported_slices(table)
-    texts, seen = table_texts(table), {}
+    texts, seen = _trained_on(table), {}
     for name in names:
         if header := table.find([name]):
             known = set(map(_loosely, set(table.columns[header])))
             values = (value for part in gold.splits.values() for value in part.split.columns[name])
             seen[name] = [key for key, value in zip(keys, values, strict=True) if value and _loosely(value) in known]
     digest = f"sha256:{hashlib.sha256(data).hexdigest()}"
-    if texts is None:
+    if not texts:
         if not seen:
-            raise table.lacks("“text” column, and none of the gold set's slice columns")
+            raise table.lacks("“text” column with any text, and none of the gold set's slice columns")
         return Overlap(digest, len(table.rows), None, [], seen)
     identical, near = _repeated([text for split in gold.splits for text in gold.texts(split)], texts)
     return Overlap(digest, len(table.rows), [keys[i] for i in identical], [keys[i] for i in near], seen)
@@ -76,6 +76,13 @@ def table_texts(table: Table) -> list[str] | None:
         return None
     subjects, texts = (table.columns[name] if name else [""] * len(table.rows) for name in (found.subject, found.text))
     return list(map(whole_text, subjects, texts))
+
+
+def _trained_on(table: Table) -> list[str]:
+    """With and without their subjects. Subjects alone would match nothing, and so pass for a clean file."""
+    found = resolve(ColumnChoice(), table)
+    bodies = [text for text in table.columns[found.text] if text.strip()] if found.text else []
+    return [*bodies, *(table_texts(table) or ())] if bodies and found.subject else bodies
 
 
 def _loosely(value: str) -> str:

@@ -106,9 +106,15 @@ def test_a_pass_that_rests_on_leaked_tickets_is_withheld_even_when_the_file_is_t
     assert texts[0] not in str(run.training)
 
 
-def test_a_training_file_without_texts_does_not_pass_for_a_check_of_leakage(team, gold):
+def test_a_subject_that_only_the_training_file_has_hides_no_leak(team, gold):
+    training = [{"subject": "Chat with a visitor of the site", "text": f"Ticket {n}"} for n in range(1, 13)]
+    assert team.evaluate(gold, floor(0.5), ROWS, training=training).scorecard["training"]["identical"] == 12
+
+
+@pytest.mark.parametrize("row", [{"body text": "x"}, {"text": " "}, {"subject": "Chat", "utterance": "Ticket 1"}])
+def test_a_training_file_without_texts_does_not_pass_for_a_check_of_leakage(team, gold, row):
     with pytest.raises(Invalid) as refusal:
-        team.evaluate(gold, floor(0.5, check_leakage=True), ROWS, training=[{"channel": "mail", "body text": "x"}])
+        team.evaluate(gold, floor(0.5, check_leakage=True), ROWS, training=[{"channel": "mail"} | row])
     assert "the column “text” in the training file" in refusal.value.problems[0].message
 
 
