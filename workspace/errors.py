@@ -1,6 +1,7 @@
 """The errors that a user can cause. Pages, the API and the commands each translate them once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -64,3 +65,13 @@ class NotFound(Refusal):
 class Conflict(Refusal):
     code = "conflict"
     status = 409
+
+
+@contextmanager
+def prefixed(sentence: str) -> Iterator[None]:
+    """Says which of several inputs a refusal is about."""
+    try:
+        yield
+    except Invalid as refusal:
+        refusal.message = f"{sentence} {refusal.message}"
+        raise

@@ -22,10 +22,11 @@ from labeling.files.columns import ColumnChoice, name_exported_slices
 from labeling.files.questions import question_cells
 from labeling.stats.dirichlet import Floats
 from labeling.stats.strata import in_proportion
-from workspace.errors import Invalid
+from workspace.errors import Invalid, prefixed
 from workspace.tables.read import read_table
 from workspace.tables.table import Table
 
+NO_DRIFT = "The recent file cannot be used."
 FEWEST_ROWS = 50
 _BINS = 10
 _RESAMPLED = 4  # times its size, so that a weighted test keeps nearly all of its tickets
@@ -104,7 +105,10 @@ def drift(gold: Gold, split: str, plan: Plan, answers: Answers, thresholds: Thre
     if recent.answers is None:
         absent.append("predictions")
     else:
-        checks += _of_answers(gold.card, plan, thresholds, answers, recent.answers)
+        with prefixed(NO_DRIFT):
+            checks += _of_answers(gold.card, plan, thresholds, answers, recent.answers)
+        if answers.confidence.keys() - recent.answers.confidence.keys():
+            absent.append("confidence")
     for check in checks:
         check["limit"] = getattr(limits, check["kind"])
         check["alert"] = round(check["value"], 12) > check["limit"]

@@ -18,7 +18,9 @@ from evaluation.scoring.outcomes import VIOLATION, Ints
 from evaluation.scoring.thresholds import choose_thresholds
 from labeling.card import Card
 from labeling.goldset.digest import DEV
-from workspace.errors import Invalid
+from workspace.errors import Invalid, prefixed
+
+NO_INCUMBENT = "The incumbent cannot be compared."
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,12 @@ class Entrant:
     @classmethod
     def incumbent(cls, gold: Gold, split: str, plan: Plan, predictions: Predictions, falls_to: Answers | str) -> Self:
         """Under the candidate's threshold rule. If it states no confidence, its answers stand as they are."""
-        try:
+        with prefixed(NO_INCUMBENT):
             states_confidence = bool(predictions.answers_for(gold.splits[split].keys, gold.card).confidence)
             unthresholded: dict[str, object] = {} if states_confidence else {"threshold": None, "questions": {}}
             own = plan.model_copy(update={"criteria": (), **unthresholded})
             entrant = cls.of(gold, split, own, predictions, falls_to)
             entrant.delivered  # noqa: B018  # Whatever it lacks is refused here, under its own name.
-        except Invalid as refusal:
-            refusal.message = f"The incumbent cannot be compared. {refusal.message}"
-            raise
         return entrant
 
     @cached_property

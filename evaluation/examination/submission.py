@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from evaluation.examination.drift import Recent, read_recent
+from evaluation.examination.drift import NO_DRIFT, Recent, read_recent
+from evaluation.examination.entrant import NO_INCUMBENT
 from evaluation.examination.gold import Gold
 from evaluation.examination.training import Overlap, read_training
 from evaluation.plan import Plan
 from evaluation.predictions import Predictions, read_predictions
-from workspace.errors import Invalid
+from workspace.errors import Invalid, prefixed
 
 AGAINST, TRAINING, RECENT = "against", "training", "recent"
 
@@ -33,11 +34,15 @@ class Evidence:
         """`files` are by the names above."""
         evidence = self
         if file := files.get(AGAINST):
-            evidence = replace(evidence, incumbent=Named(PurePath(file[1]).stem, read_predictions(*file, gold.card)))
+            with prefixed(NO_INCUMBENT):
+                read = read_predictions(*file, gold.card)
+            evidence = replace(evidence, incumbent=Named(PurePath(file[1]).stem, read))
         if file := files.get(TRAINING):
-            evidence = replace(evidence, training=read_training(*file, gold))
+            with prefixed("The training file cannot be used."):
+                evidence = replace(evidence, training=read_training(*file, gold))
         if file := files.get(RECENT):
-            evidence = replace(evidence, recent=read_recent(*file, gold))
+            with prefixed(NO_DRIFT):
+                evidence = replace(evidence, recent=read_recent(*file, gold))
         return evidence
 
     @property

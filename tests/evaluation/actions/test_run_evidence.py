@@ -240,3 +240,21 @@ def test_many_tickets_out_of_scope_do_not_make_a_good_candidate_look_constant(te
     rows = predicted(["billing"] * 60, confidence=0.1) + ROWS[60:]
     run = team.evaluate(gold, {"threshold": 0.5, "criteria": [{"metric": "brier", "at_most": 0.2}]}, rows)
     assert (run.verdict, run.scorecard["criteria"][0]["value"]) == ("PASS", pytest.approx(0.01))
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "message"),
+    [
+        ("recent", predicted(LABELS), "The recent file cannot be used. A threshold needs a confidence"),
+        ("recent", predicted(["other"] * 100), "The recent file cannot be used. The predictions"),
+        ("against", [row | {"p_other": 1} for row in ROWS], "The incumbent cannot be compared. The labels"),
+    ],
+)
+def test_a_refusal_says_which_of_the_files_is_at_fault(team, gold, kind, rows, message):
+    with pytest.raises(Invalid, match=message):
+        team.evaluate(gold, floor(0.5, threshold=0.5), ROWS, **{kind: rows})
+
+
+def test_a_confidence_that_was_not_compared_is_named(team, gold):
+    found = team.evaluate(gold, floor(0.5), ROWS, recent=predicted(LABELS)).scorecard["drift"]
+    assert found["not_compared"] == ["the column channel", "text length", "confidence"]
