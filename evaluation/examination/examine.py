@@ -81,7 +81,7 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
     )
 
     key, attempt, looks = own.attempt_key, None, {}
-    caveats = [*gold.caveats(split), *_caveats(gold, plan, split), *drift_caveat(drifted)]
+    caveats = [*gold.caveats(split), *_caveats(gold, plan, split, scored), *drift_caveat(drifted)]
     if split == TEST:
         asked = {rung.name: Look.of(rung, keys, tickets) for rung in ladder}
         if other and not past.incumbent_was_tested:
@@ -178,18 +178,19 @@ def _baseline_inputs(gold: Gold, ladder: Sequence[Rung], split: str) -> tuple[Ti
     return asked, Dev(learned, gold.splits[DEV].split.labels)
 
 
-def _caveats(gold: Gold, plan: Plan, split: str) -> Iterator[str]:
+def _caveats(gold: Gold, plan: Plan, split: str, scored: Split) -> Iterator[str]:
     """Why these tickets cannot show what this plan asks."""
-    card, scored = gold.card, gold.splits[split].split
+    card = gold.card
     judged = [criterion.question_on(card) for criterion in plan.criteria if criterion.is_about_a_question]
     for question in card.questions:
         if question in judged and not np.ptp(scored.labels[question.key]):
             yield f"Every ticket has the same gold label for “{question.key}”, so a constant answer would be perfect."
     for column in plan.slice_columns:
-        if LEFT in scored.columns.get(column.removeprefix(TRAINING), ()):
+        if LEFT in gold.splits[split].split.columns.get(column.removeprefix(TRAINING), ()):
             yield f"Erased tickets have left the slices of “{column}”, which a criterion judges."
-    if plan.stability and "order" in plan.needs:
+    if plan.stability and scored.times is not None:
         yield from groups.broken_groups(gold, split, plan.stability)
+        yield from groups.unordered(scored.columns[plan.stability.group], scored.times)
 
 
 def _on_both_rulers(scoring: Callable[..., Json], split: Split, caveats: list[str], second: SecondRuler | None) -> Json:

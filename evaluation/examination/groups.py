@@ -44,6 +44,14 @@ def broken_groups(gold: Gold, split: str, order: Order) -> Iterator[str]:
         )
 
 
+def unordered(groups: Sequence[str], times: Floats) -> Iterator[str]:
+    """Groups of one never change their answer, and tickets of equal time have no order."""
+    moments = [(group, time) for group, time in zip(groups, times.tolist(), strict=True) if group]
+    steps, ties = len(set(moments)) - len(set(groups) - {""}), len(moments) - len(set(moments))
+    if steps <= ties:
+        yield "Stability cannot be told from these tickets: each is alone in its group, or most share their time."
+
+
 def readiness(gold: Gold, splits: Sequence[str], asked: Groups) -> dict[str, Any]:
     """{column, needs: {labels, days, distinct_labels}, groups, ready, rows: [{slice, NEEDS, ready}]}.
 

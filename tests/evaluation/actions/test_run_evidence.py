@@ -195,6 +195,20 @@ def test_threads_that_reach_outside_the_split_rule_out_a_pass(team):
     assert "parts of 1 group" in run.scorecard["reason"]
 
 
+@pytest.mark.parametrize(
+    ("size", "minutes", "verdict"), [(2, 2, "PASS"), (1, 2, "INCONCLUSIVE"), (2, 1, "INCONCLUSIVE")]
+)
+def test_threads_of_one_ticket_or_one_time_show_no_stability(team, size, minutes, verdict):
+    rows = [
+        {"id": n + 1, "text": f"Ticket {n}", "thread": n // size, "created": f"2025-03-01T10:0{n % minutes}"}
+        for n in range(100)
+    ]
+    team.import_tickets(rows, slices=("thread",))
+    team.settle(dict(enumerate(LABELS, 1)))
+    plan = {"criteria": [{"metric": "flap_rate", "at_most": 0.9}], "stability": {"group": "thread"}}
+    assert team.evaluate(team.freeze(dev_share=0), plan, ROWS).verdict == verdict
+
+
 def test_stability_needs_every_tickets_date(team, gold):
     plan = {"criteria": [{"metric": "flap_rate", "at_most": 0.9}], "stability": {"group": "channel"}}
     with pytest.raises(Invalid, match=r"date\. It is missing for 100 tickets"):
