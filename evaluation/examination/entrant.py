@@ -63,23 +63,23 @@ class Entrant:
         plan, answers = self.plan, self.answers
         by_cost = {q.key for q in self.card.questions if plan.for_question(q).threshold == LEAST_COST}
         cutoffs = {key: LEAST_COST if key in by_cost else each or None for key, each in self.thresholds.items()}
-        delivered = self._by_key(self.delivered), fell_back(answers, plan)
-        return _digest(
-            [self.keys, self._by_key(answers.labels), answers.confidence, answers.latency_ms, cutoffs, delivered]
+        delivered = self.by_key(self.delivered), fell_back(answers, plan)
+        return digest_of(
+            [self.keys, self.by_key(answers.labels), answers.confidence, answers.latency_ms, cutoffs, delivered]
         )
 
     def key_on(self, keys: frozenset[str]) -> str:
         """A digest of what it delivers on those of these tickets that it is scored on."""
         among = np.array([key in keys for key in self.keys])
-        return _digest(self._by_key({question: codes[among] for question, codes in self.delivered.items()}))
+        return digest_of(self.by_key({question: codes[among] for question, codes in self.delivered.items()}))
 
-    def _by_key(self, codes: Mapping[str, Ints]) -> dict[str, list[str]]:
+    def by_key(self, codes: Mapping[str, Ints]) -> dict[str, list[str]]:
         """A later card may list the same labels in another order."""
         names = {q.key: np.array([*q.label_keys, "", VIOLATION, ""], dtype=object) for q in self.card.questions}
         return {question: names[question][codes[question]].tolist() for question in names}
 
 
-def _digest(facts: object) -> str:
+def digest_of(facts: object) -> str:
     return hashlib.sha256(orjson.dumps(facts, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)).hexdigest()
 
 

@@ -15,6 +15,7 @@ from evaluation.examination.entrant import Entrant
 from evaluation.examination.gold import Gold, SecondRuler, splits_to_answer
 from evaluation.examination.past import Past
 from evaluation.examination.submission import Evidence, check_evidence
+from evaluation.examination.variants import incumbents_look, variants
 from evaluation.looks import Look
 from evaluation.plan import Plan
 from evaluation.predictions import Predictions
@@ -82,14 +83,16 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
 
     key, attempt, looks = own.attempt_key, None, {}
     caveats = [*gold.caveats(split), *_caveats(gold, plan, split, scored), *drift_caveat(drifted)]
+    varied = (
+        {look.definition: look for look in variants(own, key, dev.keys, evidence.training)} if split == TEST else {}
+    )
     if split == TEST:
         asked = {rung.name: Look.of(rung, keys, tickets) for rung in ladder}
         if other and not past.incumbent_was_tested:
-            asked[_INCUMBENT] = Look(other.key_on(past.first_tested or frozenset(keys)))
+            asked[_INCUMBENT] = incumbents_look(other, past.first_tested)
         attempt = past.attempt(key)
-        looks = past.numbered(
-            attempt, asked, [_INCUMBENT, *(name for name in given if not isinstance(given[name], str))]
-        )
+        answering = [_INCUMBENT, *(name for name in given if not isinstance(given[name], str))]
+        looks = past.numbered(attempt, asked, answering, varied)
         caveats += past.hindsight
 
     def latest(*names: str) -> int | None:
@@ -104,7 +107,7 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
         plan,
         answers=own.answers,
         thresholds=own.thresholds,
-        attempt=latest(_INCUMBENT),
+        attempt=latest(_INCUMBENT, *varied),
         fallback=own.fallback,
         temperatures=_temperatures(dev.split, own.on_dev),
         blockers=predictions.facts.get("blockers", ()),

@@ -19,10 +19,14 @@ class Past:
         """A repeat keeps the number that it had. Without a key, the number that new predictions would get."""
         return self.attempts.get(key) or len(self.attempts) + attempts_used(self.looks) + 1
 
-    def numbered(self, attempt: int, asked: Mapping[str, Look], answering: Collection[str]) -> dict[str, Look]:
+    def numbered(
+        self, attempt: int, asked: Mapping[str, Look], answering: Collection[str], variants: Mapping[str, Look]
+    ) -> dict[str, Look]:
         """The first run registers all of its looks. Later, a baseline that cannot be scored has not looked."""
         if not self.looks:
-            return dict(asked)
-        names, unused = [name for name in asked if name in answering], self.attempt()
-        looks = numbered([asked[name] for name in names], self.looks, unused + (attempt == unused))
-        return dict(zip(names, looks, strict=True))
+            return {**asked, **variants}
+        known, unused = {look.definition for look in self.looks}, self.attempt()
+        due = {name: look for name, look in asked.items() if name in answering}
+        due |= {name: look for name, look in variants.items() if look.definition in known}
+        looks = numbered(list(due.values()), self.looks, unused + (attempt == unused))
+        return {**variants, **dict(zip(due, looks, strict=True))}

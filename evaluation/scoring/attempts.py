@@ -9,10 +9,10 @@ def tail(planned: int, attempt: int | None) -> float:
 
 
 def risk_warning(planned: int, attempt: int | None, of_others: int = 0) -> str | None:
-    """`of_others` is the last attempt that the run's baselines or its incumbent use."""
+    """`of_others` is the last attempt that the run's baselines or further files use."""
     if attempt is None or (last := max(attempt, of_others)) <= planned:
         return None
-    which = "This" if last == attempt else "A baseline or incumbent that came later"
+    which = "This" if last == attempt else "A baseline or file that came later"
     summed = sum(tail(planned, number) for number in range(1, last + 1))
     return (
         f"{which} is attempt {last} on these test tickets and the plan allowed for {planned}, so the chance "

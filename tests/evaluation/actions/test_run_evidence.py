@@ -272,3 +272,32 @@ def test_a_refusal_says_which_of_the_files_is_at_fault(team, gold, kind, rows, m
 def test_a_confidence_that_was_not_compared_is_named(team, gold):
     found = team.evaluate(gold, floor(0.5), ROWS, recent=predicted(LABELS)).scorecard["drift"]
     assert found["not_compared"] == ["the column channel", "text length", "confidence"]
+
+
+def risk(run):
+    return round(1 - run.scorecard["confidence_level"], 4)
+
+
+def test_trying_training_files_until_the_unseen_slice_passes_uses_attempts(team, gold):
+    files = [{}, *({"training": [{"channel": name}]} for name in ("mail", "chat", "Mail"))]
+    assert [risk(team.evaluate(gold, floor(0.5), ROWS, **each)) for each in files] == [0.05, 0.05, 0.025, 0.05]
+
+
+def test_other_probabilities_behind_the_same_answers_use_an_attempt(team, gold):
+    def rows(second, third):
+        return [{"id": n, "p_billing": 0.6, "p_outage": second, "p_security": third} for n in range(1, 101)]
+
+    given = [rows(0.3, 0.1), rows(0.4, 0), rows(0.3, 0.1)]
+    assert [risk(team.evaluate(gold, floor(0.3), each)) for each in given] == [0.05, 0.025, 0.05]
+
+
+def test_steering_the_temperature_through_dev_uses_an_attempt(team):
+    gold, plan = frozen(team, LABELS, dev_share=0.3), {"criteria": [{"metric": "brier_gain", "at_least": 0.05}]}
+    dev = set(gold.tickets.filter(split="dev").values_list("key", flat=True))
+    steered = [row | {"confidence": 0.6} if str(row["id"]) in dev else row for row in ROWS]
+    assert [risk(team.evaluate(gold, plan, each)) for each in (ROWS, steered)] == [0.05, 0.025]
+
+
+def test_an_incumbent_with_other_confidences_uses_an_attempt(team, gold):
+    given = [predicted(LABELS, confidence=each) for each in (0.8, 0.6)]
+    assert [risk(team.evaluate(gold, NO_WORSE, ROWS, against=each)) for each in given] == [0.05, 0.025]
