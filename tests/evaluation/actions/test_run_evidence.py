@@ -301,3 +301,18 @@ def test_steering_the_temperature_through_dev_uses_an_attempt(team):
 def test_an_incumbent_with_other_confidences_uses_an_attempt(team, gold):
     given = [predicted(LABELS, confidence=each) for each in (0.8, 0.6)]
     assert [risk(team.evaluate(gold, NO_WORSE, ROWS, against=each)) for each in given] == [0.05, 0.025]
+
+
+def test_a_leak_is_not_forgotten_by_a_changed_row_or_a_file_without_texts(team, gold):
+    team.evaluate(gold, floor(0.5), ROWS, training=[{"text": "Ticket 1"}])
+    with pytest.raises(Invalid, match="needs that file too"):
+        team.evaluate(gold, floor(0.5), [*ROWS, ROWS[0] | {"id": 101}])
+    with pytest.raises(Invalid, match="needs that file too"):
+        team.evaluate(gold, floor(0.5), ROWS, training=[{"channel": "mail"}])
+
+
+def test_deleting_the_column_that_drifted_clears_no_alert(team, gold):
+    moved = recent(LABELS, ["chat"] * 100)
+    assert team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=moved).verdict == "INCONCLUSIVE"
+    with pytest.raises(Invalid, match="found drift in the column channel"):
+        team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=ROWS)
