@@ -37,10 +37,10 @@ def start_top_up(actor: Actor, run: Run, size: int, overlap: int) -> Round:
 
 
 def download_unanswered(actor: Actor, run: Run, gold: GoldSet) -> bytes:
-    """The tickets of `gold` that the run's candidate has yet to answer, as CSV without labels."""
+    """The tickets of `gold` that the run's candidate or incumbent has yet to answer, as CSV without labels."""
     project = run.project
     authorize(actor, project, SUBMITTERS)
-    keys, columns = set(unanswered(run, gold)), gold.facts["slice_columns"]
+    keys, columns = unanswered(run, gold).either, gold.facts["slice_columns"]
     if not keys:
         raise Conflict(f"The candidate has answered every ticket that a run on “{gold.name}” needs.")
     rows = (

@@ -3,18 +3,21 @@
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from evaluation.actions.attachments import Attachments
 from evaluation.actions.runs import request_run
 from evaluation.actions.top_ups import download_unanswered
 from evaluation.models import Run
 from evaluation.queries.history import commitment
+from evaluation.queries.judging import known_training
 from evaluation.queries.runs import runs_in_full
 from evaluation.queries.top_ups import newer_gold_set
-from evaluation.queries.unanswered import unanswered
+from evaluation.queries.unanswered import Unanswered, unanswered
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
 from workspace.access import SUBMITTERS
@@ -25,10 +28,13 @@ from workspace.web.pages import ProjectRequest, go, one, project_page
 _REST = "rest"
 
 
-class CompletionForm(Form):
+class AgainForm(Form):
+    """Asks for what the earlier run had and the project cannot supply."""
+
     file = table_field("Predictions file")
+    against = table_field("The incumbent's predictions")
     holds = forms.ChoiceField(
-        label="The file holds",
+        label="Predictions are for",
         initial=_REST,
         widget=forms.RadioSelect,
         choices=[
@@ -36,26 +42,50 @@ class CompletionForm(Form):
             ("all", "Every ticket, in place of the stored predictions"),
         ],
     )
+    training = forms.FileField(label="Training file", help_text="The same as before. Goldgate does not keep it.")
+    recent = forms.FileField(label="Recent tickets or predictions", help_text="They are checked for drift again.")
+
+    def ask_for(self, run: Run, gold: GoldSet, missing: Unanswered) -> None:
+        plan = run.plan.plan
+        asked = {
+            "file": missing.candidate,
+            "against": missing.incumbent,
+            "holds": missing.either,
+            "training": run.training and (missing.candidate or not known_training(gold, run.candidate.digest)),
+            "recent": run.scorecard.get("drift"),
+        }
+        self.fields["recent"].required, self.fields["against"].required = bool(plan.drift), plan.compares
+        self.fields = {name: field for name, field in self.fields.items() if asked[name]}
 
 
 @project_page(SUBMITTERS)
 def run_again(request: ProjectRequest, number: int) -> HttpResponse:
     run, gold = _run_and_newer_set(request, number)
-    missing = len(unanswered(run, gold))
-    form = (CompletionForm if missing else Form)(*posted(request))
+    missing, form = unanswered(run, gold), AgainForm(*posted(request))
+    form.ask_for(run, gold, missing)
+    incumbent = None if missing.incumbent else run.incumbent
 
     def start(data: dict[str, Any]) -> HttpResponse:
-        predictions = (data["file"].name, data["file"]) if missing else run.candidate
-        completes = run.candidate if data.get("holds") == _REST else None
-        job = request_run(request.user, gold, run.plan, TEST, predictions, run.candidate.name, completes=completes)
+        files = {name: (each.name, each) for name, each in data.items() if isinstance(each, UploadedFile)}
+        completing = files if data.get("holds") == _REST else {}
+        attached = Attachments(
+            files.get("against", incumbent),
+            files.get("training"),
+            files.get("recent"),
+            completes=run.incumbent if "against" in completing else None,
+        )
+        predictions, completes = files.get("file", run.candidate), run.candidate if "file" in completing else None
+        job = request_run(request.user, gold, run.plan, TEST, predictions, run.candidate.name, completes, attached)
         return go(request, "job", job.pk)
 
     context = {
         "run": run,
         "gold": gold,
         "form": form,
-        "missing": missing,
-        "endpoint": run.scorecard["calls"].get("endpoint"),
+        "missing": len(missing.either),
+        "lacking": missing,
+        "incumbent": incumbent,
+        "endpoint": missing.candidate and run.scorecard["calls"].get("endpoint"),
         "upcoming": commitment(gold, run.plan),
     }
     return form.submit(start) or render(request, "evaluation/planner/run_again.html", context)

@@ -145,7 +145,7 @@ def test_the_unanswered_tickets_leave_without_labels_or_formulas_and_count_as_se
 def test_the_missing_rows_complete_a_candidate_into_what_a_whole_file_would_be(team):
     run = inconclusive(team, 20, 3)
     _, gold = topped_up(team, run, 3)
-    assert unanswered(run, gold) == ["21", "22", "23"]
+    assert unanswered(run, gold).candidate == ["21", "22", "23"]
 
     again, notes = complete(team, run, gold, answers([23, 21, 22, 1], wrong=()))
 

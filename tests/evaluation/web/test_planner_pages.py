@@ -170,6 +170,28 @@ def test_a_candidate_runs_again_as_stored_or_from_a_whole_new_file(team):
     assert hits(1, holds="all", file=SimpleUploadedFile(name, stream.read())) == 22
 
 
+def test_running_again_completes_the_incumbent_and_asks_for_the_files_that_the_run_had(team):
+    gold = inconclusive(team, 20, 2).gold_set
+    plan = {"criteria": [{"metric": "accuracy", "change": True, "at_least": -0.01}]}
+    files = {"training": [{"text": "Ticket 2"}, {"text": "Ticket 22"}], "recent": answers(range(100, 160))}
+    team.evaluate(gold, plan, answers(range(1, 21)), against=answers(range(1, 21), wrong=(2, 3)), **files)
+    team.evaluate(gold, plan, answers(range(1, 23), wrong=()), against=answers(range(1, 23), wrong=(22,)))
+    team.settle({n: truth(n) for n in (21, 22)})
+    team.freeze("v2", dev_share=0)
+
+    def again(number, **tables):
+        uploads = {name: SimpleUploadedFile(f"{name}.csv", table(rows)[1].read()) for name, rows in tables.items()}
+        team.client(team.lead).post(team.url("run_again", number), uploads | {"holds": "rest"})
+        return team.project.runs.get(number=wait_for(team.project.jobs.latest("pk"))["run"]).scorecard
+
+    asked = re.findall(r'type="file" name="(\w+)"( required)?', read(team, team.lead, "run_again", 2))
+    assert asked == [("file", " required"), ("against", " required"), ("training", " required"), ("recent", "")]
+    found = again(2, file=answers([21, 22]), against=answers([21, 22], wrong=(21,)), **files)
+    assert (found["questions"][0]["comparison"]["fixed"], found["incumbent"]["name"]) == (3, "against")
+    assert (found["training"]["identical"], found["drift"]["tickets"]) == (2, 60)
+    assert again(3)["questions"][0]["comparison"]["fixed"] == 1
+
+
 def test_a_scorecard_works_out_its_advice_once_for_each_role_and_attempt(team, monkeypatch):
     run = inconclusive(team)
     planned, need = [], forecast.need
