@@ -249,6 +249,8 @@ def test_an_unsettled_change_is_told_how_many_tickets_it_needs_and_drift_is_not(
     plan["criteria"].append({"metric": "coverage", "at_least": 0.5})
     team.evaluate(gold, plan | {"drift": {}}, ROWS, against=ROWS, recent=predicted([""] * 100))
     assert "settle it" not in read(team, team.lead, "scorecard", 2)
+
+
 def test_many_tickets_out_of_scope_do_not_make_a_good_candidate_look_constant(team):
     gold = frozen(team, ["out_of_scope"] * 60 + LABELS[:40])
     rows = predicted(["billing"] * 60, confidence=0.1) + ROWS[60:]
