@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -66,7 +65,7 @@ def run_again(request: ProjectRequest, number: int) -> HttpResponse:
     incumbent = None if missing.incumbent else run.incumbent
 
     def start(data: dict[str, Any]) -> HttpResponse:
-        files = {name: (each.name, each) for name, each in data.items() if isinstance(each, UploadedFile)}
+        files = {name: (each.name, each) for name, each in data.items() if each and name in request.FILES}
         completing = files if data.get("holds") == _REST else {}
         attached = Attachments(
             files.get("against", incumbent),
