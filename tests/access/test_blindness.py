@@ -8,6 +8,7 @@ from django.core.management.color import no_style
 from django.db import connection
 from django.utils import timezone
 
+from labeling.queries import kept_rows
 from tests.support.routes import AUDIENCE, BODIES, address, routes
 from tests.support.world import World, undone
 
@@ -30,6 +31,7 @@ def rewind_ids():
 def observe(secret, who):
     """Everything that this person gets from every route, by GET and by POST."""
     seen = {}
+    kept_rows._memory.cache_clear()  # With the clock stopped, both worlds have the same audit trail.
     with undone():
         rewind_ids()
         world = World(secret)
