@@ -1,18 +1,14 @@
 """The first version's database, loaded over the test database and upgraded, and its export."""
 
 import json
-import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from html import unescape
-from urllib.parse import urljoin, urlsplit
 
 import pytest
 from django.core.management.commands import migrate
 from django.db import connection
 from django.test import Client
-from django.urls import resolve
 
 from evaluation.models import DecisionRecord
 from evaluation.record.content import content_digest
@@ -22,6 +18,7 @@ from labeling.actions.exporting import export_to_folder
 from labeling.goldset.folder import Contents
 from labeling.goldset.verify import verify_folder
 from tests.support import first_version
+from tests.support.links import pages_linked_from_the_home_page
 from tests.support.scored import read, words
 from tests.support.team import Team
 from workspace.access import OPERATOR, find_project
@@ -53,20 +50,6 @@ def table(name, columns="*"):
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {columns} FROM {name}")
         return ", ".join(f'"{column[0]}"' for column in cursor.description), Counter(cursor.fetchall())
-
-
-def pages_linked_from_the_home_page(team, user):
-    """The status of up to two addresses of each route."""
-    client, waiting, statuses, visits = team.client(user), [team.url("overview")], {}, Counter()
-    for address in waiting:
-        name = resolve(urlsplit(address).path).url_name
-        if address not in statuses and visits[name] < 2:
-            reply = client.get(address, follow=True)
-            visits[name], statuses[address] = visits[name] + 1, reply.status_code
-            if "html" in reply["Content-Type"]:
-                links = re.findall(r'<a [^>]*href="([/?][^"#]*)', reply.getvalue().decode())
-                waiting += [urljoin(address, unescape(link)) for link in links]
-    return statuses, set(visits)
 
 
 def check_the_pages(team, facts):

@@ -43,7 +43,18 @@ def clear_jobs(scope: Scope) -> None:
         elif quoting := [name for name in ("notes", "problems") if result.get(name)]:
             project.jobs.filter(pk=pk).update(result=result | {name: [] for name in quoting})
     clear_field(scope, project.jobs.filter(state=Job.State.DONE), "result")
-    clear_field(scope, project.jobs.filter(state__in=[Job.State.DONE, Job.State.FAILED]), "params")
+    ended = project.jobs.filter(state__in=[Job.State.DONE, Job.State.FAILED])
+    _forget_mapped_words(scope, ended)
+    clear_field(scope, ended, "params")
+
+
+def _forget_mapped_words(scope: Scope, jobs: QuerySet[Job]) -> None:
+    """In a shifted row, the word that a lead mapped was a ticket's text or requester. Later previews would show it."""
+    for pk, params in jobs.filter(kind=Job.Kind.IMPORT_LABELS).values_list("pk", "params"):
+        mapped = params.get("mapping", {})
+        kept = {word: key for word, key in mapped.items() if scope.traces.from_text(word, short_texts=True) == word}
+        if kept != mapped:
+            jobs.filter(pk=pk).update(params=params | {"mapping": kept})
 
 
 def clear_notes(scope: Scope) -> None:
