@@ -10,7 +10,7 @@ from evaluation.queries.proposals import propose
 from labeling.actions.pools import draw_from_pool, start_pool
 from labeling.goldset.digest import TEST
 from labeling.models import Pool, Round
-from labeling.queries.pools import find_pool, pool_keys
+from labeling.queries.pools import find_pool, pool_stamp
 from workspace.access import LEADS, Actor, audit, authorize, writing
 from workspace.errors import Conflict
 from workspace.models import Job, Project
@@ -29,9 +29,10 @@ def start_designed_round(
 ) -> Round:
     """A comparison also locks the plan that it answers, so that its margin is fixed before any label is given."""
     authorize(actor, project, LEADS)
+    before = pool_stamp(project)
     proposal = propose(project, choice, candidate, incumbent)  # The slow part, which must not hold up labelers.
     with writing(actor, project, LEADS):
-        if pool_keys(project, choice.first_day, choice.last_day, choice.keep_duplicates) != proposal.keys:
+        if pool_stamp(project) != before:
             raise Conflict("The tickets that need labels changed just now. Try again.")
         pool = Pool(project=project, kind=proposal.kind, keep_duplicates=choice.keep_duplicates, basis=proposal.basis)
         new = start_pool(actor, pool, proposal.strata, size, overlap, seed)

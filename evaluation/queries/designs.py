@@ -6,8 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from evaluation.designs.choice import WAYS
-from evaluation.models import Candidate, Design
-from evaluation.queries.runs import stored_candidates
+from evaluation.models import Design
 from labeling.models import GoldSet
 from labeling.queries.pools import design_number, strata_progress
 from workspace.errors import NotFound
@@ -24,15 +23,6 @@ def find_design(project: Project, number: int) -> Design:
     if design is None:
         raise NotFound(f"There is no design {number}.")
     return design
-
-
-def candidate_named(project: Project, name: str) -> Candidate:
-    """The newest of that name."""
-    found = project.candidates.filter(name=name.strip()).order_by("pk").last()
-    if found is None:
-        known = ", ".join(dict.fromkeys(stored_candidates(project).values_list("name", flat=True)))
-        raise NotFound(f"No predictions are stored as “{name}”. " + (f"There are: {known}." if known else "Add some."))
-    return found
 
 
 def latest_set_of(design: Design) -> GoldSet | None:

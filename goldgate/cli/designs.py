@@ -135,10 +135,10 @@ def _chosen(
     project: "Project", candidate: str | None, against: str | None, **options: Any
 ) -> "tuple[Choice, Candidate | None, Candidate | None]":
     from evaluation.designs.choice import Choice
-    from evaluation.queries.designs import candidate_named
+    from evaluation.queries.runs import find_candidate
 
     days: dict[str, Any] = {name: value.date() for name, value in options.items() if isinstance(value, datetime)}
-    own, other = (candidate_named(project, name) if name else None for name in (candidate, against))
+    own, other = (find_candidate(project, name) if name else None for name in (candidate, against))
     return Choice(**options | days), own, other
 
 

@@ -92,6 +92,12 @@ def pool_keys(project: Project, first_day: date | None, last_day: date | None, k
     return sorted(key for text, key in by_text.items() if text not in barred)
 
 
+def pool_stamp(project: Project) -> tuple[int, ...]:
+    """Changes when `pool_keys` may have, and is far quicker to read."""
+    used = project.gold_sets.filter(used_at__isnull=False)
+    return drawable(project).count(), project.rounds.count(), project.cards.count(), used.count()
+
+
 def sample_of(pool: Pool) -> QuerySet[Ticket]:
     rounds = list(pool.rounds.all())
     own = Item.objects.filter(round__in=rounds).exclude(RELEASED).values("ticket")

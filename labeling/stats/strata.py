@@ -98,15 +98,19 @@ class StratifiedCells:
         # An imagined ticket in every stratum would waste most of what a design saves. One where it weighs most
         # covers them all (as in Fay and Feuer 1997).
         self._heaviest = np.argmax(strata.stands_for * strata.possible)
+        # Within n tickets, draws spread (n - 1) / (n + 1) as much as new samples would. The imagined ticket makes up
+        # for that in one stratum, so each gives up its share of two tickets for the others.
+        sampled, unlabeled = np.maximum(strata.sampled, 3), 1 - 1 / np.maximum(strata.stands_for, 1)
+        self._trust = 1 - 2 * unlabeled * (1 - 1 / np.count_nonzero(strata.sampled)) / sampled
 
     def __len__(self) -> int:
         return len(self._counts)
 
     def draw(self, size: int, imagined: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         strata, width = self._strata, len(self._strata.populations)
-        weights = rng.standard_gamma(self._counts, (size, len(self)))
+        weights = rng.standard_gamma(self._counts * self._trust[self._stratum_of], (size, len(self)))
         labeled = weights @ np.eye(width)[self._stratum_of]
-        labeled += rng.standard_gamma(strata.sampled - strata.counts, (size, width))
+        labeled += rng.standard_gamma((strata.sampled - strata.counts) * self._trust, (size, width))
         unlabeled = rng.standard_gamma(np.maximum(strata.populations - strata.sampled, 0), (size, width))
         scale = 1 + unlabeled / np.where(labeled > 0, labeled, 1)
         by_cell = np.add.reduceat(weights * scale[:, self._stratum_of], self._starts, axis=1)

@@ -28,8 +28,12 @@ def weighted_proportion(hits: Ints, sampled: Ints, populations: Ints, tail: floa
     value = min(float(shares @ rates), 1.0)
     # The pool is itself a sample of the traffic, so the strata's shares are not quite known.
     of_shares = NormalDist().inv_cdf(1 - tail) * math.sqrt(shares @ (rates - value) ** 2 / populations.sum())
-    below = math.hypot(_upper_end(sampled - hits, sampled, shares, tail) - (1 - value), of_shares)
-    above = math.hypot(_upper_end(hits, sampled, shares, tail) - value, of_shares)
+    # Each further stratum's rate is fitted to its own tickets, which understates their spread (Bessel's correction).
+    spreads = shares**2 * rates * (1 - rates) / sampled
+    understated = (1 - 1 / len(sampled)) * (spreads @ (1 / np.maximum(sampled - 1, 1))) / (spreads.sum() or 1)
+    widen = math.sqrt(1 + understated)
+    below = math.hypot(widen * (_upper_end(sampled - hits, sampled, shares, tail) - (1 - value)), of_shares)
+    above = math.hypot(widen * (_upper_end(hits, sampled, shares, tail) - value), of_shares)
     return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
 
 
@@ -64,7 +68,7 @@ def _chance_of_at_most(seen: float, scores: Floats, sampled: Ints, rates: Floats
     variance = float(scores**2 @ (sampled * rates * (1 - rates)))
     # Where a few tickets decide the sum, fitted rates make it look too unlikely, and an end errs up to 3.5% of
     # the time in place of 2.5%. So part of one more ticket is counted, and the chance is raised by that part.
-    part = min(_TOP_SCORE**2 / (variance or 1), 0.5) if len(scores) > 1 else 0
+    part = min((2 * _TOP_SCORE**2 / (variance or 1)) ** 2, 0.5) if len(scores) > 1 else 0
     seen = min(seen + math.floor(part * _TOP_SCORE), float(scores @ sampled) - 1)
     spread = _SPREADS * (math.sqrt(variance) + _TOP_SCORE)
     if (gap := abs(scores @ (sampled * rates) - seen)) > spread:

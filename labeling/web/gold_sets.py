@@ -17,6 +17,7 @@ from labeling.goldset.folder import Contents
 from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
 from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version, erased_in
+from labeling.queries.pools import pool_of
 from labeling.settling import Status
 from workspace.access import LEADS, SUBMITTERS
 from workspace.errors import Invalid
@@ -35,7 +36,7 @@ def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
             }
             for question in card.questions
         ],
-        "warnings": surprises(facts) + label_warnings(card, facts["labels"]),
+        "warnings": surprises(facts) + ([] if facts.get("design") else label_warnings(card, facts["labels"])),
         "sources": [(Status(source), count) for source, count in Counter(facts["sources"]).most_common()],
         "left_out": [
             (title, facts["left_out"][name]) for name, title in LEFT_OUT.items() if facts["left_out"].get(name)
@@ -54,7 +55,7 @@ def gold_set(request: ProjectRequest, number: int) -> HttpResponse:
     gold: GoldSet = one(request.project.gold_sets.all(), number=number)
     context: dict[str, Any] = {"gold": gold, "erased": erased_in(gold).count()}
     if facts := disclosed_facts(gold, request.role):
-        context |= account_of(gold.card.card, facts)
+        context |= account_of(gold.card.card, facts) | {"pool": pool_of(gold)}
         if before := earlier_version(gold):
             context["before"] = before
             context["changes"] = {name: rows.count() for name, rows in difference(before, gold).items()}

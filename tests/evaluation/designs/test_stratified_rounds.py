@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from evaluation.actions.attachments import Attachments
 from evaluation.actions.designs import draw_more
+from evaluation.actions.runs import request_run
 from evaluation.examination.exported import score_export
 from evaluation.plan import Plan
 from evaluation.queries.designs import described, find_design
@@ -30,6 +32,7 @@ from tests.support.exports import exported, import_gold_set
 from tests.support.scored import floor, read, table_rows, words
 from tests.support.team import Team, table
 from workspace.errors import Conflict, Invalid
+from workspace.jobs.runner import wait_for
 
 POOL = range(1, 201)
 CHAT = set(range(10, 201, 10))
@@ -228,3 +231,11 @@ def test_stability_is_refused_because_a_design_breaks_groups(team, model):
     plan = {"stability": {"group": "channel"}, "criteria": [{"metric": "flap_rate", "at_most": 0.5}]}
     with pytest.raises(Invalid, match="needs whole groups"):
         run_on(team, half_chat(team), plan, model)
+
+
+def test_drift_is_measured_from_the_weighted_test(team, model):
+    run = run_on(team, half_chat(team), floor(0.5), model)
+    recent = table([{"id": key, "channel": "chat" if key % 10 == 0 else "mail"} for key in POOL])
+    job = request_run(team.lead, run.gold_set, run.plan, "test", model, attached=Attachments(recent=recent))
+    (check,) = team.project.runs.get(number=wait_for(job)["run"]).scorecard["drift"]["checks"]
+    assert check["value"] < 0.01  # Half of the test is chat, which unweighted gives 0.88.

@@ -75,4 +75,4 @@ def test_the_lower_end_is_too_high_at_most_once_in_forty_whatever_the_rates():
         for a in rates
         for b in rates
     )
-    assert 0.015 < worst <= 0.025
+    assert 0.01 < worst <= 0.025
