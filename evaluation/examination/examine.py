@@ -69,8 +69,9 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
         designed.check_plan(weighting.design, plan, card)
         incumbent = evidence.incumbent.predictions.digest if evidence.incumbent else None
         designed.check_candidates(weighting.design, predictions.digest, incumbent)
-        ladder = [] if weighting.is_comparison else ladder
     tickets, learned = _baseline_inputs(gold, ladder, split)
+    # A comparison scores no baseline, but registers them, or they would use attempts on the next set.
+    ladder = [] if weighting and weighting.is_comparison else ladder
     given = {rung.name: rung.lacks(tickets, learned) or rung.answers(card, tickets, learned) for rung in ladder}
     falls_to = given.get(plan.falls_back_to.name, "A comparison set has no baselines.")
     own = Entrant.of(gold, split, plan, predictions, falls_to)
@@ -87,7 +88,7 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
         {look.definition: look for look in variants(own, key, dev.keys, evidence.training)} if split == TEST else {}
     )
     if split == TEST:
-        asked = {rung.name: Look.of(rung, keys, tickets) for rung in ladder}
+        asked = {rung.name: Look.of(rung, keys, tickets) for rung in plan.ladder}
         if other and not past.incumbent_was_tested:
             asked[_INCUMBENT] = incumbents_look(other, past.first_tested)
         attempt = past.attempt(key)

@@ -128,4 +128,5 @@ def test_a_random_round_afterwards_still_holds_its_share_of_the_hard_tickets(tea
     (found,) = run.scorecard["criteria"]
     assert (found["numerator"], found["denominator"], run.scorecard["design"]) == (36, 45, None)
     assert (run.attempt, run.scorecard["caveats"]) == (2, [])
+    assert run.scorecard["risk"].startswith("This is attempt 2")
     assert found["low"] == pytest.approx(beta.ppf(0.0125, 36, 10))
