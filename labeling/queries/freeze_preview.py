@@ -12,7 +12,7 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.goldset.sampled import Sample, Sampling, compose_sample
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
-from labeling.queries.erased import FREEZABLE, erased_left_out
+from labeling.queries.erased import FREEZABLE, erased_fingerprint, erased_left_out
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.near_identical import near_identical_texts
 from labeling.queries.sampling import read_sampling
@@ -56,7 +56,9 @@ class Preview:
             return "Every settled test ticket has been seen. Label fresh tickets first."
         if self.sample.obstacle:
             return self.sample.obstacle
-        if self.sample.outside and not self.facts[TEST]:
+        tested = (ticket for ticket, split in self.composition.chosen if split == TEST)
+        # An erased ticket stays in every later test, and is none by itself.
+        if self.sample.outside and all(each.fingerprint == erased_fingerprint(each.key) for each in tested):
             return "The tickets that a design drew are no random sample. Freeze with that design, or start a round."
         if not self.composition.chosen:
             return "No settled ticket is left to freeze. Start a round, or import labels."

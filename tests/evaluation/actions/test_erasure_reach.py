@@ -1,5 +1,7 @@
 """An erasure reaches what designs, challenges, a run's attached files and unfinished imports have kept."""
 
+import pytest
+
 from labeling.actions.import_drafts import hold_upload
 from labeling.actions.label_import import request_label_import
 from labeling.files.label_columns import LabelChoice
@@ -10,6 +12,7 @@ from tests.support.erasing import columns_holding, erase
 from tests.support.exports import exported
 from tests.support.links import pages_linked_from_the_home_page
 from tests.support.team import table
+from workspace.errors import Conflict
 from workspace.jobs.runner import wait_for
 from workspace.models import Job
 
@@ -58,3 +61,15 @@ def test_nothing_of_her_is_left_and_work_goes_on(team, tmp_path):
     statuses, routes = pages_linked_from_the_home_page(team, team.lead)
     assert {address: status for address, status in statuses.items() if status != 200} == {}
     assert {"design", "challenge", "scorecard", "record", "silver", "history"} <= routes
+
+
+def test_the_erased_tickets_of_a_designed_test_are_no_random_sample(team, tmp_path):
+    designed.import_pool(team, range(40))
+    designed.begin(team, "slice", 20, column="channel")
+    designed.label_all(team)
+    gold = team.freeze(dev_share=0)
+    exported(team, gold, tmp_path)
+    erase(team, min(designed.in_test(gold)))
+
+    with pytest.raises(Conflict, match="no random sample"):
+        team.freeze("v2", dev_share=0, design=0)
