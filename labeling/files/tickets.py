@@ -97,7 +97,10 @@ def _texts(table: Table, found: ColumnChoice) -> list[str]:
         return html_as_text(table, header)
     sample = table.columns[header][:200]
     if 2 * sum(1 for cell in sample if _LAYOUT_TAG.search(cell)) > len(sample):
-        table.notes.append(f"{quoted(header)} looks like HTML. Labelers see its tags unless it is made text (--html).")
+        table.notes.append(
+            f"{quoted(header)} looks like HTML. Labelers see its tags unless the import makes it text (--html). "
+            "A stored ticket never changes."
+        )
     return table.columns[header]
 
 

@@ -22,6 +22,7 @@ from workspace.text import counted
 Folder = Path | zipfile.Path
 
 _LONGEST = 20_000_000  # bytes in the manifest, the card or one ticket's line
+_RESAVED = "A spreadsheet changes a file by saving it. So does Git with line ends, unless .gitattributes has “* -text”."
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)
 
 
@@ -44,7 +45,9 @@ def read_folder(source: Path | IO[bytes]) -> Export:
     """Takes a folder or a zip, and refuses one that does not verify."""
     found = verify_folder(source)
     if found.export is None:
-        raise Invalid("The export does not verify. Export the gold set again.", map(Problem, found.problems))
+        raise Invalid(
+            "The export does not verify. Export the gold set again.", map(Problem, found.problems + found.notes)
+        )
     return found.export
 
 
@@ -79,7 +82,7 @@ def _verify(folder: Folder, name: str) -> Verification:
     except _MALFORMED:
         return Verification(None, [f"{MANIFEST} is damaged."])
     if changed:
-        return Verification(digest, [f"{file} has changed since it was exported." for file in changed])
+        return Verification(digest, [f"{file} has changed since it was exported." for file in changed], [_RESAVED])
 
     # What follows catches an edit even when the file's hash in the manifest was edited to match.
     try:

@@ -194,3 +194,13 @@ def test_a_manifest_does_not_tell_the_hidden_column_that_drew_a_round(team, tmp_
     for folder in (first, second):
         (drawn,) = json.loads((folder / "manifest.json").read_text())["rounds"]
         assert drawn["design"]["filter"] == {"words": "label", "hidden_column": True}
+
+
+def test_converted_line_ends_do_not_verify_and_the_likely_cause_is_named(exported):
+    lines = exported / "test.jsonl"
+    lines.write_bytes(lines.read_bytes().replace(b"\n", b"\r\n"))
+
+    found = verify_folder(exported)
+
+    assert found.problems == ["test.jsonl has changed since it was exported."]
+    assert "line ends" in found.notes[0]
