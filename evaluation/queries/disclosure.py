@@ -23,6 +23,7 @@ from workspace.models import Role
 
 FEWEST_TICKETS = 10
 _DECIMALS = 3
+_CHANGES = "changes"  # among a question's hidden slices: whatever is measured from the incumbent
 
 Json = dict[str, Any]
 Sizes = tuple[int, int]
@@ -56,6 +57,8 @@ def disclosed(run: Run, role: Role) -> Json:
         from_slices = from_matrix | (by_label if _is_small(whole["abstained"], whole["fallback"]) else set())
         slices += [row for row in own if row["slice"] not in from_slices]
         questions.append(_without(question, whole, from_matrix) | {"withheld": len(from_slices)})
+    for question in scorecard["questions"]:
+        hidden[question["key"]] |= {_CHANGES} if _incumbent_answered_few(question.get("comparison")) else set()
     quantities = criterion_quantities(run)
     baselines = [_baseline(each, quantities, hidden) for each in scorecard["baselines"]]
     parts_shown: Json = {"slices": slices, "questions": questions, "baselines": baselines, "groups": None}
@@ -68,6 +71,7 @@ def _findings(judged: Json, quantities: list[Quantity], hidden: Mapping[str, set
     criteria, quotable = [], True
     for found, quantity in zip(judged["criteria"], quantities, strict=True):
         touched = {quantity.slice, *map(_slice_of, (quantity.label, quantity.truth, quantity.answer))}
+        touched |= {_CHANGES} if quantity.change else set()
         secret = found and (_is_small(found["denominator"]) or touched & hidden.get(quantity.question or "", set()))
         secret = secret or (found and quantity.change and _is_small(found["numerator"] or 0))
         criteria.append(
@@ -210,6 +214,14 @@ def _calibration(found: Json | None) -> Json | None:
 
 
 def _comparison(found: Json | None, all_hidden: bool) -> Json | None:
-    if found and (all_hidden or _is_small(found["differ"])):
+    if found and (all_hidden or _is_small(found["differ"]) or _incumbent_answered_few(found)):
         return found | {"fixed": None, "broken": None, "metrics": []}
     return found
+
+
+def _incumbent_answered_few(comparison: Json | None) -> bool:
+    """Its answered accuracy would then be that of a handful of tickets."""
+    if not comparison:
+        return False
+    coverage = next((row["incumbent"] for row in comparison["metrics"] if row["metric"] == "coverage"), 0)
+    return _is_small(round((coverage or 0) * comparison["tickets"]))

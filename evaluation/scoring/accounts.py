@@ -40,7 +40,7 @@ def compared(scorecard: Json, question: Json) -> str:
         return ""
     name = scorecard["incumbent"]["name"]
     if found["fixed"] is None:
-        return f"It differs from “{name}” on too few test tickets to show how."
+        return f"The comparison with “{name}” rests on too few test tickets to be shown."
     return (
         f"It differs from “{name}” on {found['differ']:,} of {counted(found['tickets'], 'ticket')}: "
         f"{found['fixed']:,} fixed and {found['broken']:,} newly broken."

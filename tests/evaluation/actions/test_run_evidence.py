@@ -80,6 +80,14 @@ def test_an_engineer_learns_no_label_from_an_incumbent_that_differs_on_one_ticke
     assert "too few test tickets" in read(team, team.add("engineer", "engineer"), "scorecard", 1)
 
 
+def test_an_engineer_learns_no_label_from_an_incumbent_that_answers_one_ticket(team, gold):
+    plan = {"criteria": [{"metric": "answered_accuracy", "change": True, "at_least": -0.1}]}
+    run = team.evaluate(gold, plan, ROWS, against=predicted(["billing"] + [""] * 99))
+    shown = disclosed(run, Role.ENGINEER)
+    assert run.scorecard["criteria"][0]["value"] == 0
+    assert (shown["criteria"][0]["value"], shown["questions"][0]["comparison"]["metrics"]) == (None, [])
+
+
 def test_an_engineer_gets_calibration_to_three_decimals(team, gold):
     rows = [row | {"confidence": 0.5 + 2 ** -row["id"]} for row in ROWS]
     run = team.evaluate(gold, {"criteria": [{"metric": "brier", "at_most": 0.5}]}, rows)
