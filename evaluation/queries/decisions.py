@@ -11,6 +11,7 @@ from evaluation.queries.provenance import provenance_of
 from evaluation.queries.top_ups import newer_gold_set, top_up_since
 from evaluation.record.content import Reading, content_digest
 from evaluation.record.sections import Subject
+from evaluation.scoring.verdicts import Verdict
 from labeling.goldset.digest import TEST
 from labeling.queries.cards import current_card
 from labeling.queries.corrections import challenges
@@ -60,6 +61,12 @@ def _doubts(run: Run, tests: list[Run]) -> Iterator[str]:
     again = [each for each in later if each.candidate.name == run.candidate.name and each.verdict != run.verdict]
     for each in again[-_DOUBTS_BY_RUN:]:
         yield f"Run {each.number} judged a candidate of the same name on “{each.gold_set.name}”: {each.verdict}."
+    same = [each for each in tests if each.attempt_key == run.attempt_key and each.number < run.number]
+    swapped = [
+        each for each in same if each.incumbent_id not in (None, run.incumbent_id) and each.verdict != Verdict.PASS
+    ]
+    for each in swapped[-_DOUBTS_BY_RUN:] if run.plan.plan.compares else ():
+        yield f"Run {each.number} set the same answers against another incumbent: {each.verdict}."
     last, planned = max(each.attempt or 0 for each in tests), run.plan.plan.attempts
     if last > max(planned, run.attempt or 0):
         yield (

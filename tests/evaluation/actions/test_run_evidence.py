@@ -6,6 +6,7 @@ from html import unescape
 
 import pytest
 
+from evaluation.queries.decisions import draft_of
 from evaluation.queries.disclosure import disclosed
 from tests.support.scored import floor, frozen, predicted, read, table_rows, words
 from workspace.errors import Invalid
@@ -326,3 +327,13 @@ def test_deleting_the_column_that_drifted_clears_no_alert(team, gold):
     assert team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=moved).verdict == "INCONCLUSIVE"
     with pytest.raises(Invalid, match="found drift in the column channel"):
         team.evaluate(gold, floor(0.5, drift={}), ROWS, recent=ROWS)
+
+
+def test_whoever_signs_is_told_that_the_incumbent_was_swapped_for_a_weaker_one(team, gold):
+    worse = wrong_on(*range(1, 31))
+    team.evaluate(gold, NO_WORSE, worse, against=ROWS)
+    run = team.evaluate(gold, NO_WORSE, worse, against=wrong_on(*range(1, 61)))
+    assert (run.verdict, draft_of(run).doubts) == (
+        "PASS",
+        ["Run 1 set the same answers against another incumbent: FAIL."],
+    )
