@@ -73,7 +73,7 @@ def test_a_few_tickets_that_differ_or_leaked_give_no_label_away(team):
 
     assert all("2 fixed" in each and "other 99" in each for each in every_format(team, team.lead))
     for each in every_format(team, team.add("viewer", "viewer")):
-        assert "too few test tickets to show how" in each
+        assert "too few test tickets to be shown" in each
         assert not any(words in each for words in ("fixed and", "other 99", "+1.0 point"))
 
 
