@@ -194,3 +194,15 @@ def test_corrected_dev_labels_rescore_dev_runs_too(team):
     gold, _ = correct(team, round)
 
     assert {run.split: run.scorecard["criteria"][0]["value"] for run in gold.runs.all()} == {"dev": 1, "test": 0}
+
+
+def test_a_rescored_run_keeps_its_leaks_and_its_drift_at_no_further_attempt(team):
+    files = {"against": predicted(GOLD), "training": [{"text": "Ticket 1"}], "recent": predicted([O] * 50)}
+    run = team.evaluate(frozen(team, GOLD), floor(0.3, drift={}, check_leakage=True), predicted(ANSWERS), **files)
+    round = challenge(team, run, whole=True)
+    judge(team, ANSWERS)
+
+    again = only_run(correct(team, round)[0])
+
+    assert (again.scorecard["leakage"]["leaked"], again.scorecard["confidence_level"]) == (1, 0.95)
+    assert "drifted from the gold set in the label mix" in again.scorecard["reason"]
