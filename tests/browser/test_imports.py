@@ -33,3 +33,17 @@ def test_a_lead_drops_a_file_corrects_its_preview_and_imports_the_good_rows(team
     expect(page.get_by_text("1 row imported, 0 skipped, 1 rejected.")).to_be_visible()
     assert "3,2,“ontem” is not a date" in download.value.path().read_text("utf-8")
     assert list(team.project.tickets.values_list("key", "text")) == [("1", "Não & nunca")]
+
+
+def test_enter_after_a_raters_name_previews_and_imports_nothing(team, page_of):
+    team.import_tickets(1)
+    page = page_of(team.lead)
+    page.goto(team.url("import_labels"))
+    page.evaluate(DROP, ["mine.csv", "id,label\n1,billing"])
+
+    page.get_by_label("Or the one rater's name").fill("Rater 7")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+    expect(page.get_by_role("cell", name="Rater 7")).to_be_visible()
+    assert not team.project.jobs.filter(kind="import_labels").exists()
