@@ -10,6 +10,7 @@ from workspace.text import counted
 
 QUESTION_HEADER = "question"
 
+_ALIKE = 0.54  # “pos” is near “positive”, and “negative” is not near “delivery”
 # Finding the nearest label is slow, and a refusal lists no more problems than this.
 _MAX_SUGGESTIONS = 100
 
@@ -50,5 +51,5 @@ def unknown_labels(
 
 def nearest_label(written: str, known: Mapping[str, str]) -> str:
     """The key of the label that is spelled most like this, or ""."""
-    close = difflib.get_close_matches(spelling(written)[:200], known, n=1, cutoff=0.3)
+    close = difflib.get_close_matches(spelling(written)[:200], known, n=1, cutoff=_ALIKE)
     return known[close[0]] if close else ""

@@ -71,6 +71,11 @@ def test_an_unknown_label_is_listed_once_with_its_count_and_the_nearest():
     assert error.facts == {"rejected": 2}
 
 
+def test_a_word_that_is_like_no_label_has_no_nearest():
+    error = refusal("id,label\n1,Shipping\n2,bill", final=True)
+    assert ["nearest" in str(problem) for problem in error.problems] == [False, True]
+
+
 def test_contradictions_bad_raters_and_unknown_questions_are_reported_at_once():
     rows = ["1,Ana,queue,billing", "1,Ana,queue,howto", "2,,queue,NA", f"2,{'x' * 151},queue,NA", "3,Ana,tone,x"]
     error = refusal("\n".join(["id,rater,question,label", *rows]))
