@@ -65,5 +65,6 @@ def sign_record(
 def download_record(user: User, record: DecisionRecord, file_type: str) -> Reading:
     with writing(user, record.project, READERS) as role:
         reading = reading_of(record, role)
-        audit(user, record.project, "downloaded a decision record", record=record.number, format=file_type)
+        about = {"record": record.number, "name": record.run.gold_set.name, "format": file_type}
+        audit(user, record.project, "downloaded a decision record", **about)
     return reading

@@ -17,6 +17,7 @@ _OF_A_SET = {
     "exported a gold set": "name",
     "downloaded unanswered tickets": "name",
     "downloaded a scorecard's slices": "name",
+    "downloaded a decision record": "name",  # It lists slices, which can be people.
     "began to send tickets to an endpoint": "gold_set",
 }
 _OF_A_TABLE = "downloaded a table"
@@ -98,10 +99,11 @@ def copies_of(project: Project, ids: Collection[int], before: datetime) -> list[
     events = project.events.filter(Q(action__in=_OF_A_SET) | Q(action=_OF_A_TABLE, at__gte=closed), at__lt=before)
     # In the browser an export is only packed. It leaves when it is downloaded.
     events = events.exclude(action="exported a gold set", user__isnull=False)
+    # An event of the first version may not name its set, and is listed in any case.
     return [
         Copy(event.user.username if event.user else "Command line", _told(event), event.at)
         for event in events.select_related("user").order_by("-pk")
-        if event.action == _OF_A_TABLE or event.details[_OF_A_SET[event.action]] in names
+        if event.action == _OF_A_TABLE or event.details.get(_OF_A_SET[event.action]) in (*names, None)
     ]
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from evaluation.actions.decisions import download_record
 from labeling.actions.import_drafts import hold_upload
 from labeling.actions.label_import import request_label_import
 from labeling.files.label_columns import LabelChoice
@@ -11,6 +12,7 @@ from tests.support.challenges import challenge, correct
 from tests.support.erasing import columns_holding, erase
 from tests.support.exports import exported
 from tests.support.links import pages_linked_from_the_home_page
+from tests.support.scored import read
 from tests.support.team import table
 from workspace.errors import Conflict
 from workspace.jobs.runner import wait_for
@@ -36,7 +38,7 @@ def test_nothing_of_her_is_left_and_work_goes_on(team, tmp_path):
     predictions = designed.predictions(designed.erring(KEYS, wrong=range(16)))
     recent = [ticket(0) | {"id": key, "requester": ADDRESS.upper()} for key in KEYS]
     run = team.evaluate(gold, PLAN, predictions, training=[ticket(0), ticket(1)], recent=recent)
-    team.sign(run, ships=False)
+    download_record(team.lead, team.sign(run, ships=False), "json")
     judges, review = [team.add("c"), team.add("d")], challenge(team, run)
     team.label(judges[0], designed.true_label)
     hold_upload(team.lead, team.project, Job.Kind.IMPORT_TICKETS, table(tickets))
@@ -52,6 +54,7 @@ def test_nothing_of_her_is_left_and_work_goes_on(team, tmp_path):
     erase(team, ADDRESS, column="requester")
 
     assert columns_holding(MARKER) == set()
+    assert "Downloaded a decision record: v1" in read(team, team.lead, "erasure", 1)
     team.label(judges[1], designed.true_label)
     corrected, _ = correct(team, review)
     again = team.evaluate(corrected, PLAN, predictions, recent=[ticket(1) | {"id": key} for key in KEYS])
