@@ -11,11 +11,14 @@ import csv
 import json
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import binom
+from scipy.stats import binom, norm
+from threadpoolctl import threadpool_limits
 
 from benchmarks.replays import QUESTION, Replayer, card_of
 from evaluation.designs import layouts
@@ -54,7 +57,7 @@ def by_confidence(answers):
     return layouts.by_confidence(answers.confidence[QUESTION], given == NO_LABEL, len(given), np.empty(0, dtype=bool))
 
 
-def need(replayer, floor, replays, rng):
+def need(replayer, truth, floor, replays, rng):
     """The tickets for an 80% chance of PASS, and the lower ends of all the replays at about that size."""
 
     def lows(size, count):
@@ -66,15 +69,16 @@ def need(replayer, floor, replays, rng):
     for step in (2**0.5, 2**0.25, 2**0.125):
         size = size / step if np.mean(lows(size, GUESSING_REPLAYS) >= floor) >= POWER else size * step
     sizes = size * np.array(SPREAD)
-    found = np.array([lows(each, replays // len(sizes)) for each in sizes])
-    # The end that 80% of the replays reach nears the truth as one over the root of the size.
-    slope, intercept = np.polyfit(sizes**-0.5, np.quantile(found, 1 - POWER, axis=1), 1)
-    return round((slope / (floor - intercept)) ** 2), found.ravel()
+    low, _, value = np.stack([replayer.intervals(round(each), replays // len(sizes), rng) for each in sizes], axis=1)
+    # How far below the truth the low end lies in all but the unluckiest 20%, which shrinks with the root of the size.
+    # Counting passes would estimate the same, with more noise.
+    reach = np.mean(value - low, axis=1) + norm.ppf(POWER) * np.std(low, axis=1, ddof=1)
+    return round((np.mean(reach * np.sqrt(sizes)) / (truth - floor)) ** 2), low.ravel()
 
 
 def saving(designed, truth, floor, replays, rng):
-    ours, lows = need(designed, floor, replays, rng)
-    random, _ = need(replace(designed, layout=None), floor, replays, rng)
+    ours, lows = need(designed, truth, floor, replays, rng)
+    random, _ = need(replace(designed, layout=None), truth, floor, replays, rng)
     return {"random": random, "designed": ours, "ratio": random / ours, "false_pass": float(np.mean(lows > truth))}
 
 
@@ -122,17 +126,20 @@ def main():
     options = parser.parse_args()
     if not (options.data / "banking77").is_dir():
         parser.error("Name the folder of public data with --data or GOLDGATE_TEST_DATA.")
-    replays, rng = options.replays - options.replays % len(SPREAD), np.random.default_rng(0)
+    replays = options.replays - options.replays % len(SPREAD)
     card, truth, chars, words = load(options.data / "banking77", "chars", "words")
-    cases = {
-        "comparison": comparison_saving(card, truth, chars, words, replays, rng),
-        "accuracy": accuracy_saving(card, truth, chars, replays, rng),
-        "shared blind spot": shared_blind_spot(replays, rng),
-        "confidently wrong": confidently_wrong(replays, rng),
+    work = {
+        "comparison": partial(comparison_saving, card, truth, chars, words),
+        "accuracy": partial(accuracy_saving, card, truth, chars),
+        "shared blind spot": shared_blind_spot,
+        "confidently wrong": confidently_wrong,
     }
     for folder, models in OTHERS.items() if options.others else ():
-        for model in models:
-            cases[f"accuracy of {model}"] = accuracy_saving(*load(options.data / folder, model), replays, rng)
+        work |= {f"accuracy of {m}": partial(accuracy_saving, *load(options.data / folder, m)) for m in models}
+    # The arrays are too small to gain from threads, which would only take the cores from the other process.
+    with ProcessPoolExecutor(2, initializer=threadpool_limits, initargs=(1,)) as pool:
+        started = [pool.submit(case, replays, np.random.default_rng(seed)) for seed, case in enumerate(work.values())]
+    cases = {name: each.result() for name, each in zip(work, started, strict=True)}
 
     found = {name: cases[name]["ratio"] for name in TARGETS}
     found |= {"false_pass": max(case["false_pass"] for case in cases.values()), "replays": replays, "cases": cases}
@@ -146,7 +153,7 @@ def main():
 def table(cases):
     lines = ["| Case | Random sample | Design | Ratio | False PASS |", "|---|--:|--:|--:|--:|"]
     for name, case in cases.items():
-        saved = "{random:,} | {designed:,} | {ratio:.2f}".format_map(case) if "ratio" in case else " | | "
+        saved = "{random:,} | {designed:,} | {ratio:.2f}".format_map(case) if "ratio" in case else "| |"
         lines.append(f"| {name.capitalize()} | {saved} | {case['false_pass']:.1%} |")
     return "\n".join(lines)
 

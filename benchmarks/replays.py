@@ -37,9 +37,9 @@ class Replayer:
     by: str = ""
 
     def intervals(self, size, replays, rng):
-        """The low and the high end of each replay's interval. An end that is missing can never pass."""
+        """Each replay's low end, high end and value. An end that is missing can never pass."""
         plan = Plan.from_data({"criteria": [self.criterion | {"at_least": 0}], "costs": self.costs})
-        quantity, ends = plan.criteria[0].quantity(self.card), np.empty((replays, 2))
+        quantity, ends = plan.criteria[0].quantity(self.card), np.empty((replays, 3))
         for replay in range(replays):
             places, weighting = self._draw(size, rng)
             answers, other = self.answers.at(places), self.incumbent and self.incumbent.at(places)
@@ -48,7 +48,8 @@ class Replayer:
             incumbent = other and Incumbent(deliver(self.card, plan, other, {}, None), other)
             scorer = Scorer(self.card, plan, split, answers, thresholds={}, tail=RISK, seed=replay, incumbent=incumbent)
             found = scorer.measure_with(quantity, DRAWS)
-            ends[replay] = -np.inf if found.low is None else found.low, np.inf if found.high is None else found.high
+            low, high = -np.inf if found.low is None else found.low, np.inf if found.high is None else found.high
+            ends[replay] = low, high, np.nan if found.value is None else found.value
         return ends.T
 
     def _draw(self, size, rng):

@@ -90,7 +90,7 @@ def main():
                 replayer = Replayer(
                     card_of(range(len(SHARES))), truth, answers, criterion, layout, incumbent, COSTS, by
                 )
-                lows, highs = replayer.intervals(size, options.replays, rng)
+                lows, highs, _ = replayer.intervals(size, options.replays, rng)
                 errs = np.mean(lows > figure), np.mean(highs < figure)
                 print(f"| {pool} | {name} | {errs[0]:.1%} | {errs[1]:.1%} |", flush=True)
                 worst = max(worst, *errs)
