@@ -66,8 +66,9 @@ class SilverLabel(models.Model):
 class Exposure(models.Model):
     """This person was shown more of the ticket than a labeler sees, and is never offered it to label."""
 
-    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="exposures", db_index=False)
-    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    # An export adds a row for each of its tickets while labelers wait, and checking two keys would be most of that.
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="exposures", db_index=False, db_constraint=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ticket", "user"], name="one_exposure_per_person")]
