@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
+from django.db.models import Max, Min
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -22,6 +24,8 @@ from workspace.jobs.files import delete_file, store_file
 from workspace.jobs.queue import request_job
 from workspace.models import Job, Project, Role, StoredFile
 from workspace.text import counted
+
+_SEEN_AT_ONCE = 25_000
 
 
 def roles_for(contents: Contents) -> tuple[Role, ...]:
@@ -50,7 +54,8 @@ def export_to_folder(actor: Actor, gold: GoldSet, contents: Contents, folder: Pa
     with tempfile.TemporaryDirectory(prefix=".goldgate-", dir=folder if folder.exists() else folder.parent) as draft:
         result = _write(gold, contents, Path(draft))
         with writing(actor, gold.project, roles_for(contents)):
-            _release(actor, gold)
+            put_to_use(gold)
+            expose(actor, gold.project, gold.project.tickets.filter(frozen__gold_set=gold))
             audit(actor, gold.project, "exported a gold set", **result)
         folder.mkdir(exist_ok=True)
         for file in list(Path(draft).iterdir()):
@@ -70,10 +75,13 @@ def export_archive(claim: Claim) -> None:
         claim.report("Checking the digest and writing the files", 20)
         result = _write(gold, contents, Path(draft))
         claim.report("Packing", 70)
-        pack(Path(draft), packed)
+        with ThreadPoolExecutor(1) as pool:  # Compressing and the database each leave the other a core.
+            packing = pool.submit(pack, Path(draft), packed)
+            _record_as_seen(claim, gold, roles_for(contents))
+            packing.result()
         download = keep_for_download(claim, f"{name or 'gold-set'}.zip", packed)
     with claim.finishing(roles_for(contents)):
-        _release(claim.actor, gold)
+        put_to_use(gold)
         claim.finish("exported a gold set", result, download)
 
 
@@ -108,7 +116,10 @@ def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
     return {name: manifest[name] for name in ("name", "contents", "digest", "test", "dev")}
 
 
-def _release(actor: Actor, gold: GoldSet) -> None:
-    put_to_use(gold)
-    # Even a copy without labels shows ids and slice columns, which a labeler does not see.
-    expose(actor, gold.project, gold.project.tickets.filter(frozen__gold_set=gold))
+def _record_as_seen(claim: Claim, gold: GoldSet, roles: tuple[Role, ...]) -> None:
+    """Even a copy without labels shows ids and slice columns. A part at a time, since labelers wait for each."""
+    span = gold.tickets.aggregate(first=Min("pk"), last=Max("pk"))
+    for start in range(span["first"], span["last"] + 1, _SEEN_AT_ONCE):
+        part = gold.tickets.filter(pk__gte=start, pk__lt=start + _SEEN_AT_ONCE)
+        with writing(claim.actor, gold.project, roles):
+            expose(claim.actor, gold.project, gold.project.tickets.filter(pk__in=part.values("ticket")))

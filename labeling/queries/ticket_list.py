@@ -88,8 +88,10 @@ def first_ids(project: Project, found: QuerySet[Ticket], after: int, count: int)
     """Looks at the nearest tickets first. They usually fill a page, and PostgreSQL would read all."""
     ids = found.order_by("pk").values_list("pk", flat=True)
     ((first,),) = sql.run("SELECT MIN(id) FROM labeling_ticket WHERE project_id = %s AND id > %s", project.pk, after)
-    edge = (first or after) + _NEAREST
-    near = list(ids.filter(pk__range=(after + 1, edge))[:count])
+    if first is None:
+        return []
+    edge = first + _NEAREST
+    near = list(ids.filter(pk__range=(first, edge))[:count])
     return near if len(near) == count else near + list(ids.filter(pk__gt=edge)[: count - len(near)])
 
 

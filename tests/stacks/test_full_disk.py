@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from urllib.error import HTTPError
 
@@ -39,7 +40,8 @@ def test_a_full_disk_is_named_and_an_import_fails_before_it_stops_labeling(tmp_p
 
         def leave(free):
             (disk / "filler").unlink(missing_ok=True)
-            (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - free))
+            with suppress(OSError):  # The server may take the last page first.
+                (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - free))
 
         def judge():
             return lead.call(token, f"assignments/{lease}/judgment/", answers={"queue": ["billing"]})

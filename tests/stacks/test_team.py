@@ -31,7 +31,7 @@ def test_the_compose_files_commands_send_jobs_through_postgresql_redis_and_celer
     stack.up("web", "worker")
     example, worker = Example(stack.goldgate, tmp_path), stack.running["worker"]
 
-    example.freeze(["billing"] * 40)
+    example.freeze(["billing"] * 39 + ["outage"])
     scorecard = stack.goldgate.json(
         *example.evaluation(["billing"] * 39 + [""], {"metric": "accuracy", "at_least": 0.8})
     )
