@@ -9,9 +9,10 @@ INSTALL := $(PIP) --constraint requirements.txt --editable
 demo: .venv/installed
 	$(BIN)/goldgate demo --port $(PORT)
 
+# Three at a time keep two cores busy, since many tests wait for a server.
 test: .venv/installed-test
-	$(BIN)/pytest -n 2
-	GOLDGATE_TEST_DATABASE=postgresql $(BIN)/pytest -n 2 -m "django_db and not browser"
+	$(BIN)/pytest -n 3
+	GOLDGATE_TEST_DATABASE=postgresql $(BIN)/pytest -n 3 -m "django_db and not browser"
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

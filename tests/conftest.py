@@ -36,7 +36,7 @@ pytest_make_collect_report = pytest_runtest_makereport  # A whole module can be 
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres.running() as server:
+    with Postgres.running(settings=["fsync=off"]) as server:
         yield server
 
 

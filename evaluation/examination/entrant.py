@@ -57,7 +57,7 @@ class Entrant:
     def delivered(self) -> dict[str, Ints]:
         return deliver(self.card, self.plan, self.answers, self.thresholds, self.fallback)
 
-    @property
+    @cached_property
     def attempt_key(self) -> str:
         """Changes with the tickets, the predictions for them, a threshold or what is delivered, and nothing else."""
         plan, answers = self.plan, self.answers

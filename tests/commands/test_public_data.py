@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from tests.commands.examples import counts, write_json
+from tests.evaluation.scoring.samples import few_draws
 
 HINT3_METRICS = ("accuracy", "weighted_f1", "in_scope_accuracy", "out_of_scope_recall")
 
@@ -49,6 +50,7 @@ def test_senti4sd_has_its_known_agreement_and_freezes_only_once_disputes_are_set
     assert goldgate.json("verify", tmp_path / "export")["digest"] == frozen["digest"]
 
 
+@few_draws()
 def test_every_cell_of_the_published_hint3_table_comes_out(goldgate, evaluate, public_data):
     folder = public_data / "hint3-mattress"
     create(goldgate, folder)

@@ -87,8 +87,9 @@ class Server:
 class Postgres(Server):
     stop_signal = signal.SIGQUIT
 
-    def __init__(self, folder):
+    def __init__(self, folder, settings=()):
         super().__init__(folder)
+        self.settings = [f"--{setting}" for setting in settings]
         initdb = [program("initdb"), "-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "nobody")
@@ -96,7 +97,8 @@ class Postgres(Server):
         subprocess.run([*initdb, "--locale=C"], check=True, capture_output=True, cwd=folder, **self.run_as)
 
     def command(self):
-        return [program("postgres"), "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
+        listening = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
+        return [program("postgres"), "-D", self.folder, *listening, *self.settings]
 
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
