@@ -3,7 +3,8 @@
 import fcntl
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from itertools import islice
@@ -60,6 +61,24 @@ def _checkpoint_if_due(database: Path) -> None:
             # The empty transaction keeps every writer out. A connection cannot checkpoint within its own.
             with transaction.atomic(), closing(sqlite3.connect(database)) as other:
                 other.executescript("PRAGMA synchronous=FULL; PRAGMA wal_checkpoint(PASSIVE)")
+
+
+@contextmanager
+def meanwhile(work: Callable[[], None]) -> Iterator[None]:
+    """Does the work on a connection of its own while the block runs, so that the database has a core to itself."""
+
+    def on_own_connection() -> None:
+        with closing(connection):
+            work()
+
+    if connection.in_atomic_block:  # No other connection could see this transaction's rows.
+        yield
+        work()
+        return
+    with ThreadPoolExecutor(1) as pool:
+        doing = pool.submit(on_own_connection)
+        yield
+        doing.result()
 
 
 def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

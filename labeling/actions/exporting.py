@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,13 +10,14 @@ from django.db.models import Max, Min
 from django.utils import timezone
 from django.utils.text import slugify
 
-from labeling.actions.exposure import expose
+from labeling.actions.exposure import expose, expose_ids
 from labeling.goldset.digest import TEST
 from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
 from labeling.queries.corrections import uncounted_corrections
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.gold_sets import disclosed_rounds, split_differently, verified_rows
+from workspace import sql
 from workspace.access import LEADS, SUBMITTERS, Actor, account, audit, authorize, writing
 from workspace.errors import Conflict, Invalid, NotFound
 from workspace.jobs.claim import Claim
@@ -73,12 +74,9 @@ def export_archive(claim: Claim) -> None:
     name = slugify(f"{claim.project.slug} {gold.name} {'' if contents is Contents.FULL else contents}")
     with tempfile.TemporaryDirectory() as draft, tempfile.TemporaryFile() as packed:
         claim.report("Checking the digest and writing the files", 20)
-        result = _write(gold, contents, Path(draft))
-        claim.report("Packing", 70)
-        with ThreadPoolExecutor(1) as pool:  # Compressing and the database each leave the other a core.
-            packing = pool.submit(pack, Path(draft), packed)
-            _record_as_seen(claim, gold, roles_for(contents))
-            packing.result()
+        with sql.meanwhile(partial(_record_as_seen, claim, gold, roles_for(contents))):
+            result = _write(gold, contents, Path(draft))
+            pack(Path(draft), packed)
         download = keep_for_download(claim, f"{name or 'gold-set'}.zip", packed)
     with claim.finishing(roles_for(contents)):
         put_to_use(gold)
@@ -122,4 +120,4 @@ def _record_as_seen(claim: Claim, gold: GoldSet, roles: tuple[Role, ...]) -> Non
     for start in range(span["first"], span["last"] + 1, _SEEN_AT_ONCE):
         part = gold.tickets.filter(pk__gte=start, pk__lt=start + _SEEN_AT_ONCE)
         with writing(claim.actor, gold.project, roles):
-            expose(claim.actor, gold.project, gold.project.tickets.filter(pk__in=part.values("ticket")))
+            expose_ids(claim.actor, gold.project, part.values("ticket"))

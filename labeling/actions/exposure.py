@@ -26,9 +26,14 @@ _LET_GO = """UPDATE labeling_assignment SET state = 'skipped', expires_at = %s
 
 
 def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket]) -> None:
-    """Call it inside `writing`. It is plain SQL because building it took a quarter of the ticket list's time."""
+    """Call it inside `writing`."""
+    expose_ids(actor, project, tickets.values("pk"))
+
+
+def expose_ids(actor: Actor, project: Project, shown: QuerySet[Any, Any]) -> None:
+    """It is plain SQL because building it took a quarter of the ticket list's time."""
     if isinstance(actor, User):
-        shown, now = tickets.values("pk"), timezone.now()
+        now = timezone.now()
         _run_on(shown, _RECORD, actor.pk, project.pk)
         _run_on(shown, _SEEN, sql.moment(now))
         sql.run(_LET_GO, now, project.pk, actor.pk)

@@ -47,6 +47,8 @@ class _Lease(NamedTuple):
     slots: int
     round: int
     overlap: int
+    judged_by_others: int
+    skipped_by_others: int
 
 
 def submit_judgment(user: User, assignment: int, submission: Submission) -> tuple[Labels, blind.Desk]:
@@ -68,8 +70,9 @@ def submit_judgment(user: User, assignment: int, submission: Submission) -> tupl
             seconds = submission.seconds and min(submission.seconds, _LONGEST_SECONDS)
             _store(user, lease, answer | {"seconds": seconds, "by_lead": role == Role.LEAD}, version)
             audit(user, project, "judged", assignment=assignment)
-            _close_if_done(project, current, lease)
-        return answer["labels"], fill_desk(user, project, role, current, seat)
+            _close_if_done(project, current, lease, judged=True)
+        read_desk = fill_desk(user, project, role, current, seat)
+    return answer["labels"], read_desk()
 
 
 def skip_assignment(user: User, assignment: int) -> blind.Desk:
@@ -83,8 +86,9 @@ def skip_assignment(user: User, assignment: int) -> blind.Desk:
             Assignment.objects.filter(pk=assignment).update(state=Assignment.State.SKIPPED, expires_at=expiry)
             audit(user, project, "skipped", assignment=assignment)
             if lease.slot is not None:
-                _close_if_done(project, current, lease)
-        return fill_desk(user, project, role, current, seat_of(user, project, current))
+                _close_if_done(project, current, lease, judged=False)
+        read_desk = fill_desk(user, project, role, current, seat_of(user, project, current))
+    return read_desk()
 
 
 def _project_of(user: User, assignment: int) -> Project:
@@ -100,7 +104,9 @@ def _project_of(user: User, assignment: int) -> Project:
 
 
 def _lease(assignment: int) -> _Lease:
-    query = """SELECT a.id, a.state, a.slot, i.id, i.ticket_id, i.slots, r.id, r.overlap FROM labeling_assignment a
+    others = "(SELECT COUNT(*) FROM labeling_assignment o WHERE o.item_id = i.id AND o.id <> a.id AND o.state = '{}')"
+    query = f"""SELECT a.id, a.state, a.slot, i.id, i.ticket_id, i.slots, r.id, r.overlap,
+               {others.format("judged")}, {others.format("skipped")} FROM labeling_assignment a
                JOIN labeling_item i ON i.id = a.item_id JOIN labeling_round r ON r.id = i.round_id WHERE a.id = %s"""
     return _Lease(*sql.run(query, assignment)[0])
 
@@ -144,10 +150,9 @@ def _store(user: User, lease: _Lease, answer: dict[str, Any], version: CardVersi
     sql.run("UPDATE labeling_assignment SET state = 'judged', expires_at = NULL WHERE id = %s", lease.id)
 
 
-def _close_if_done(project: Project, current: CardVersion, lease: _Lease) -> None:
-    states = [state for (state,) in sql.run("SELECT state FROM labeling_assignment WHERE item_id = %s", lease.item)]
-    full = states.count(Assignment.State.JUDGED) == lease.slots
-    skipped = Assignment.State.SKIPPED in states
+def _close_if_done(project: Project, current: CardVersion, lease: _Lease, *, judged: bool) -> None:
+    """The lease has just been judged, or else skipped."""
+    full, skipped = lease.judged_by_others + judged == lease.slots, lease.skipped_by_others or not judged
     if full or (skipped and not possible_judges(project, Item.objects.get(pk=lease.item)).exists()):
         close_items(project, current, [(lease.item, lease.ticket)])
 

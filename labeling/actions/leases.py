@@ -1,5 +1,6 @@
 """Taking tickets to label, and letting go of them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -25,7 +26,8 @@ class Seat(NamedTuple):
 def take_assignments(user: User, project: Project) -> blind.Desk:
     with writing(user, project, LABELERS) as role:
         current = current_card(project)
-        return fill_desk(user, project, role, current, seat_of(user, project, current))
+        read_desk = fill_desk(user, project, role, current, seat_of(user, project, current))
+    return read_desk()
 
 
 def seat_of(user: User, project: Project, current: CardVersion) -> Seat:
@@ -36,15 +38,20 @@ def seat_of(user: User, project: Project, current: CardVersion) -> Seat:
     return Seat(0, current.number)
 
 
-def fill_desk(user: User, project: Project, role: Role, current: CardVersion, seat: Seat) -> blind.Desk:
+def fill_desk(user: User, project: Project, role: Role, current: CardVersion, seat: Seat) -> Callable[[], blind.Desk]:
+    """Call the result once the write has ended. Reading takes no turn, and everyone else waits for this one."""
     if seat.card_number != current.number:
         if blind.has_judged(project, user):
-            return blind.Desk([], "card_changed", current.number)
+            return lambda: blind.Desk([], "card_changed", current.number)
         Labeler.objects.filter(project=project, user=user).update(card_number=current.number)
     queue = Queue(project, user, role)
     queue.top_up(seat.cursor)
-    leases = blind.leases(project, user, current.card)
-    return blind.Desk(leases, "open" if leases else queue.why_empty(), current.number)
+
+    def read_desk() -> blind.Desk:
+        leases = blind.leases(project, user, current.card)
+        return blind.Desk(leases, "open" if leases else queue.why_empty(), current.number)
+
+    return read_desk
 
 
 def acknowledge_card(user: User, project: Project, number: int) -> None:
