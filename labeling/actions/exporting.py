@@ -27,6 +27,7 @@ from workspace.models import Job, Project, Role, StoredFile
 from workspace.text import counted
 
 _SEEN_AT_ONCE = 25_000
+_MOST_PARTS = 10  # PostgreSQL may read whole tables for each.
 
 
 def roles_for(contents: Contents) -> tuple[Role, ...]:
@@ -117,7 +118,8 @@ def _write(gold: GoldSet, contents: Contents, folder: Path) -> dict[str, Any]:
 def _record_as_seen(claim: Claim, gold: GoldSet, roles: tuple[Role, ...]) -> None:
     """Even a copy without labels shows ids and slice columns. A part at a time, since labelers wait for each."""
     span = gold.tickets.aggregate(first=Min("pk"), last=Max("pk"))
-    for start in range(span["first"], span["last"] + 1, _SEEN_AT_ONCE):
-        part = gold.tickets.filter(pk__gte=start, pk__lt=start + _SEEN_AT_ONCE)
+    size = max(_SEEN_AT_ONCE, (span["last"] - span["first"]) // _MOST_PARTS + 1)
+    for start in range(span["first"], span["last"] + 1, size):
+        part = gold.tickets.filter(pk__gte=start, pk__lt=start + size)
         with writing(claim.actor, gold.project, roles):
             expose_ids(claim.actor, gold.project, part.values("ticket"))
