@@ -36,7 +36,7 @@ SIGN_INS = ("lead", "agent", "engineer", "viewer")
 _QUESTION = "team"
 _SLIP_RATES = {"simulated-1": 0.02, "simulated-2": 0.06}
 # Each model's rate of errors, and the share of them that it is sure of.
-_MODELS = {"Simulated model A": (0.25, 0.6), "Simulated model B": (0.09, 0.15), "Simulated model C": (0.03, 0.05)}
+_MODELS = {"Simulated model A": (0.25, 0.6), "Simulated model B": (0.11, 0.25), "Simulated model C": (0.03, 0.05)}
 
 
 @transaction.atomic
