@@ -7,38 +7,23 @@ import shlex
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 import click
 
-from benchmarks.inputs import write_inputs
 from benchmarks.speed.agreement import time_alpha
+from benchmarks.speed.files import Inputs, generate, public
 from benchmarks.speed.installation import Figure, Site
-from benchmarks.speed.walk import Inputs, walk
+from benchmarks.speed.walk import Walk, labeling_alone, walk
 from tests.support.servers import Postgres
 
 DATABASES = ("PostgreSQL", "SQLite")
+SIZES = (1000, 100_000, 1_000_000)
+LABELING_ALONE = 10_000  # to show whether a label's time grows with the project
 BESIDE_PEERS = "100,000, PostgreSQL"
 
 Figures = dict[tuple[str, str], dict[str, Figure]]  # by work and interface, and by column
-
-
-def generated(folder: Path, tickets: int, seed: int) -> Inputs:
-    write_inputs(folder, tickets, seed)
-    names = "card.json tickets.csv final.csv plan.json labels.csv predictions.csv incumbent.csv training.csv recent.csv"
-    files = [folder / name for name in names.split()]
-    return Inputs(tickets, *files[:4], ("region",), *files[4:])
-
-
-def public(data: Path, plan: Path) -> Iterator[tuple[str, Inputs]]:
-    def usual(name: str) -> list[Path]:
-        return [*(data / name / file for file in ("card.yaml", "tickets.csv", "final-labels.csv")), plan]
-
-    banking = {"predictions": "probabilities-chars", "incumbent": "predictions-words", "training": "train"}
-    files = {role: data / "banking77" / f"{name}.csv" for role, name in banking.items()}
-    yield "BANKING77", Inputs(3080, *usual("banking77"), **files)
-    yield "Senti4SD", Inputs(4423, *usual("senti4sd"), judgments=data / "senti4sd" / "labels.csv")
 
 
 def written(figure: Figure) -> str:
@@ -65,32 +50,45 @@ def print_tables(figures: Figures, peers: dict[str, dict[str, float]]) -> None:
 
 @click.command()
 @click.option(
-    "--tickets", "sizes", multiple=True, type=int, default=(1000, 10_000, 100_000, 1_000_000), show_default=True
+    "--tickets",
+    "sizes",
+    multiple=True,
+    type=click.IntRange(1000),
+    help=f"By default {', '.join(map(str, SIZES))}, and labeling alone at {LABELING_ALONE} on PostgreSQL.",
 )
 @click.option("--database", "databases", multiple=True, type=click.Choice(DATABASES, False), default=DATABASES)
 @click.option("--seed", type=int, default=lambda: random.randrange(10**6), help="A fresh one by default.")
 @click.option("--data", type=click.Path(exists=True, path_type=Path), envvar="GOLDGATE_TEST_DATA", help="Public data.")
 @click.option("--peers", default="", help="A command that times other tools, and prints {work: {tool: seconds}}.")
-def main(sizes: tuple[int, ...], databases: tuple[str, ...], seed: int, data: Path | None, peers: str) -> None:
+@click.option("--json", "log", type=click.File("w", lazy=False), help="Also write each figure here, as a line of JSON.")
+def main(
+    sizes: tuple[int, ...], databases: tuple[str, ...], seed: int, data: Path | None, peers: str, log: TextIO | None
+) -> None:
     """Time every feature on installations of its own. It starts its own PostgreSQL, and needs Linux."""
     click.echo(f"Seed {seed}", err=True)
     figures: Figures = defaultdict(dict)
 
     def note(work: str, way: str, column: str, figure: Figure) -> None:
-        """Of a page that is opened at two stages, the slower counts."""
+        """Of a page that is opened at several stages, the slowest counts."""
         click.echo(f"{column:<22}{way:<9}{work:<52}{written(figure)}", err=True)
+        if log:
+            click.echo(json.dumps({"work": work, "through": way, "column": column} | figure._asdict()), log)
         figures[work, way][column] = max(figure, figures[work, way].get(column, figure), key=lambda each: each.seconds)
 
-    def measure(name: str, inputs: Inputs) -> None:
-        for database in databases:
+    def measure(name: str, inputs: Inputs, steps: Walk = walk, on: tuple[str, ...] = databases) -> None:
+        for database in on:
             with tempfile.TemporaryDirectory() as folder, Postgres.running() as server:
                 site = Site(Path(folder), server.url() if database == "PostgreSQL" else None)
-                for work, way, figure in walk(site, inputs):
+                for work, way, figure in steps(site, inputs):
                     note(work, way, f"{name}, {database}", figure)
 
     with tempfile.TemporaryDirectory() as folder:
-        for size in sizes:
-            measure(f"{size:,}", generated(Path(folder), size, seed))
+        for size in sizes or SIZES:
+            measure(f"{size:,}", generate(Path(folder), size, seed))
+        if not sizes and "PostgreSQL" in databases:
+            measure(
+                f"{LABELING_ALONE:,}", generate(Path(folder), LABELING_ALONE, seed), labeling_alone, ("PostgreSQL",)
+            )
         for name, inputs in public(data.resolve(), Path(folder) / "plan.json") if data else ():
             measure(name, inputs)
     for work, figure in time_alpha(seed):

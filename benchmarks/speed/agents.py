@@ -1,38 +1,44 @@
 """Simulated agents on the API, which is what the labeling page calls too."""
 
 import json
+import math
 import random
 import time
-from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from http.client import HTTPConnection
-from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchmarks.inputs import LABELS
-from benchmarks.speed.installation import Figure, Site
+from benchmarks.inputs import LABELS, id_in
+from benchmarks.speed.installation import NotDone, Site
+from benchmarks.speed.interfaces.api import Api
 
-AGENTS = 32
-_SECONDS = 8
+JUDGES = ("judge-1", "judge-2")  # They take no part in the first round, and so are fresh for a challenge.
+
+
+def answer(label: str) -> dict[str, Any]:
+    return {"answers": {"queue": [label]}}
 
 
 class Agent:
-    def __init__(self, url: str, project: str, token: str) -> None:
-        self.url, self.project, self.token = url, project, token
+    def __init__(self, lead: Api, name: str) -> None:
+        self.site, self.project = lead.site, lead.project
+        lead.call(f"members/{name}/", {"role": "agent"}, "PUT")
+        self.token, self.api = self.site.token(name), Api.of(self.site, self.project, name)
         self.judged: list[str] = []
 
-    def label(self, most: int) -> list[float]:
+    def label(
+        self, most: int, seconds: float = math.inf, choose: Callable[[str], str] = lambda _: random.choice(LABELS)
+    ) -> list[float]:
         """Labels with no pause for thought, and returns the time of each round trip."""
-        connection = HTTPConnection(urlsplit(self.url).netloc)
+        connection = HTTPConnection(urlsplit(self.site.url).netloc)
         desk = self._post(connection, f"projects/{self.project}/assignments/", {})
         trips: list[float] = []
-        deadline = time.monotonic() + _SECONDS
+        deadline = time.monotonic() + seconds
         while desk["assignments"] and len(trips) < most and time.monotonic() < deadline:
-            start, answer = time.perf_counter(), {"answers": {"queue": [random.choice(LABELS)]}}
-            self.judged.append(desk["assignments"][0]["ticket"]["text"])
-            desk = self._post(connection, f"assignments/{desk['assignments'][0]['id']}/judgment/", answer)
+            start, assignment = time.perf_counter(), desk["assignments"][0]
+            self.judged.append(text := assignment["ticket"]["text"])
+            desk = self._post(connection, f"assignments/{assignment['id']}/judgment/", answer(choose(text)))
             trips.append(time.perf_counter() - start)
         connection.close()
         return trips
@@ -43,27 +49,16 @@ class Agent:
         reply = connection.getresponse()
         data = reply.read()
         if reply.status != 200:
-            raise RuntimeError(f"{path}: {reply.status} {data[:200]!r}")
+            raise NotDone(f"{path}: {reply.status} {data[:200]!r}")
         return json.loads(data)
 
 
-def time_labeling(site: Site, url: str, project: str, tickets: int) -> Iterator[tuple[str, Figure]]:
-    """`tickets` wait for two judgments each. Any refusal, or a ticket with a third, ends the benchmark."""
-    agents = []
-    for number in range(AGENTS):
-        site.run("member", "add", project, f"agent-{number}", "--role", "agent")
-        agents.append(Agent(url, project, site.run("token", "create", f"agent-{number}")["token"]))
-    trips: list[float] = []
-    spent = site.write(
-        lambda: trips.extend(trip for agent in agents[:2] for trip in agent.label(min(500, tickets // 5)))
-    )
-    yield "Submit and get the next ticket", Figure(median(trips), spent.megabytes, round(spent.queries / len(trips)))
+def judges(site: Site, project: str) -> list[Agent]:
+    return [Agent(Api.of(site, project), name) for name in JUDGES]
 
-    with ThreadPoolExecutor(AGENTS) as pool:
-        trips.clear()
-        spent = site.write(lambda: [*map(trips.extend, pool.map(lambda agent: agent.label(tickets // 25), agents))])
-    judges = Counter(text for agent in agents for text in agent.judged)
-    if max(judges.values()) > 2 or any(len(set(agent.judged)) < len(agent.judged) for agent in agents):
-        raise RuntimeError("A ticket was judged too often.")
-    rate = len(trips) / spent.seconds
-    yield f"One label, with {AGENTS} agents", Figure(1 / rate, spent.megabytes, remark=f"{rate:,.0f} a second")
+
+def settle(site: Site, project: str, labels: Mapping[str, str]) -> None:
+    """The judges agree on all waiting tickets, giving each its label in `labels`."""
+    with site.serving():
+        for judge in judges(site, project):
+            judge.label(len(labels), choose=lambda text: labels[id_in(text)])

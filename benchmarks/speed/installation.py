@@ -9,12 +9,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tests.support.installation import plain_environment
 from tests.support.servers import children
 
-_VERDICTS = (0, 1, 3)
+T = TypeVar("T")
+
+
+class NotDone(RuntimeError):
+    """A step did not do its work, so its time would mean nothing."""
 
 
 class Figure(NamedTuple):
@@ -32,57 +36,77 @@ class Site:
         self.environment |= {"DATABASE_URL": database_url} if database_url else {}
         self.environment |= {"PYTHONPATH": str(Path(__file__).with_name("probe")), "BENCH_FOLDER": str(folder)}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        self._server = 0
+        self._server, self.url = 0, ""
+        self._tokens: dict[str, str] = {}
 
     def _start(self, words: list[str], **settings: str) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "goldgate", *words, *(["--json"] if words != ["--help"] else [])]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment | settings, stdout=subprocess.PIPE)
 
-    def timed(self, *words: object, **settings: str) -> tuple[Figure, bytes]:
-        """A whole command, with its start-up."""
+    def timed(self, *words: object, **settings: str) -> tuple[Figure, Any]:
+        """A whole command, with its start-up, and its document. Only a verdict may have a status other than 0."""
         queries, start = self._queries(), time.perf_counter()
         with self._start([*map(str, words)], **settings) as process:
             output = process.stdout.read()
         seconds = time.perf_counter() - start
-        if process.returncode not in _VERDICTS:
-            raise RuntimeError(f"goldgate {words}: {output[:500]!r}")
-        return Figure(seconds, _megabytes("VmHWM", self.folder / "status"), self._queries() - queries), output
+        document = json.loads(output) if output.startswith(b"{") else {}
+        if process.returncode and "verdict" not in document:
+            raise NotDone(f"goldgate {words[:6]}: {output[:500]!r}")
+        return Figure(seconds, _megabytes("VmHWM", self.folder / "status"), self._queries() - queries), document
 
     def run(self, *words: object) -> Any:
-        return json.loads(self.timed(*words)[1])
+        return self.timed(*words)[1]
+
+    def token(self, username: str) -> str:
+        if username not in self._tokens:
+            self._tokens[username] = self.run("token", "create", username)["token"]
+        return self._tokens[username]
 
     @contextmanager
-    def serving(self) -> Iterator[str]:
-        with self._start(["serve", "--port", "0", "--workers", "2"]) as server:
-            self._server = server.pid
+    def serving(self, *command: str) -> Iterator[None]:
+        """Starts `goldgate serve`, or another command that serves, unless a server is running."""
+        if self.url:
+            yield
+            return
+        with self._start([*(command or ("serve", "--workers", "2")), "--port", "0"]) as server:
             try:
-                yield json.loads(server.stdout.readline())["url"]
+                self._server, self.url = server.pid, json.loads(server.stdout.readline())["url"].rstrip("/")
+                yield
             finally:
+                self.url = ""
                 server.terminate()
 
-    def job(self, work: Callable[[], object]) -> Figure:
+    def job(self, work: Callable[[], T]) -> tuple[Figure, T]:
         """From the request until the result is there. Its queries are the command's, and are counted there."""
-        return self._served(work, 1)._replace(queries=None)
+        figure, result = self._served(work, 1)
+        return figure._replace(queries=None), result
 
-    def write(self, work: Callable[[], object]) -> Figure:
+    def write(self, work: Callable[[], T]) -> tuple[Figure, T]:
         return self._served(work, 1)
 
-    def read(self, work: Callable[[], object]) -> Figure:
+    def read(self, work: Callable[[], T]) -> tuple[Figure, T]:
         """The median of five, after a first visit that is given too."""
-        first = self._served(work, 1).seconds
-        return self._served(work, 5 if first < 1 else 1)._replace(remark=f"first {1000 * first:,.0f} ms")
+        first = self._served(work, 1)[0].seconds
+        figure, result = self._served(work, 5 if first < 1 else 1)
+        return figure._replace(remark=f"first {1000 * first:,.0f} ms"), result
 
-    def _served(self, work: Callable[[], object], repeats: int) -> Figure:
+    def round_trips(self, work: Callable[[], list[float]]) -> Figure:
+        """The median of the times that `work` gives."""
+        spent, trips = self._served(work, 1)
+        return Figure(median(trips), spent.megabytes, round(spent.queries / len(trips)))
+
+    def _served(self, work: Callable[[], T], repeats: int) -> tuple[Figure, T]:
         for pid in (processes := self._processes()):
             with suppress(OSError):
                 Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
         times, counts = [], []
         for _ in range(repeats):
             queries, start = self._queries(), time.perf_counter()
-            work()
+            result = work()
             times.append(time.perf_counter() - start)
             counts.append(self._queries() - queries)
-        return Figure(median(times), max(_megabytes("VmHWM", f"/proc/{pid}/status") for pid in processes), min(counts))
+        peak = max(_megabytes("VmHWM", f"/proc/{pid}/status") for pid in processes)
+        return Figure(median(times), peak, min(counts)), result
 
     def memory(self) -> int:
         """Of the whole server, counting once each page that its processes share."""

@@ -1,133 +1,177 @@
-"""One installation's walk through every feature."""
+"""One installation's walk through every feature. Each interface has a project of its own."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
-from benchmarks.inputs import RARE_WORD
-from benchmarks.speed.agents import time_labeling
-from benchmarks.speed.installation import Figure, Site
-from benchmarks.speed.interfaces import Api, Commands, Pages
+from benchmarks.speed.classifier import Classifier
+from benchmarks.speed.features import (
+    accounts,
+    baselines,
+    cards,
+    challenges,
+    decisions,
+    designs,
+    disputes,
+    endpoints,
+    gold_sets,
+    operating,
+    projects,
+    reading,
+    rounds,
+    runs,
+    tickets,
+    top_ups,
+)
+from benchmarks.speed.files import Inputs
+from benchmarks.speed.installation import Site
+from benchmarks.speed.interfaces.api import Api
+from benchmarks.speed.interfaces.base import Interface, Row, untimed
+from benchmarks.speed.interfaces.commands import Commands
+from benchmarks.speed.interfaces.http import session
+from benchmarks.speed.interfaces.pages import Pages
 
-LARGE = 500_000  # From here on only importing, agreement, scoring and exporting are timed through every interface.
+SMALL = 10_000  # Up to here, the steps whose work is bounded or is a call for each ticket are timed too.
 
-Row = tuple[str, str, Figure]  # the work, the interface and its figure
-Interface = Commands | Api | Pages
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """A step is left out when its file is missing."""
-
-    tickets: int
-    card: Path
-    texts: Path
-    final: Path
-    plan: Path
-    slices: tuple[str, ...] = ()
-    judgments: Path | None = None
-    predictions: Path | None = None
-    incumbent: Path | None = None
-    training: Path | None = None
-    recent: Path | None = None
-
-    @property
-    def is_generated(self) -> bool:
-        return bool(self.slices)
-
-    @property
-    def first_id(self) -> str:
-        with self.final.open() as lines:
-            return [next(lines), next(lines)][1].partition(",")[0]
+Walk = Callable[[Site, Inputs], Iterator[Row]]
 
 
 def walk(site: Site, inputs: Inputs) -> Iterator[Row]:
-    for project in ("command", "api", "page"):
-        site.run("project", "create", project, "--card", inputs.card)
-        link = site.run("member", "add", project, "lead", "--role", "lead")["link"]
-    commands = Commands(site, "command")
-    yield "Help", commands.title, site.timed("--help")[0]
-    # With no server running, a command does its jobs itself, and so its memory and queries are theirs.
-    yield from _main_job(commands, inputs)
-    with site.serving() as url:
-        browser, token = Pages.signed_in(link, url), site.run("token", "create", "lead")["token"]
-        api, pages = Api(site, url, token, "api"), Pages(Api(site, url, token, "page"), browser)
-        time.sleep(2)
-        yield "An idle server, all processes", commands.title, Figure(0, site.memory())
-        if inputs.tickets < LARGE:
-            yield from _main_job(api, inputs)
-            yield from _main_job(pages, inputs)
-        else:
-            shared = Api(site, url, token, commands.project)
-            for own, other in ((api, shared), (pages, Pages(shared, browser))):
-                yield "Import tickets", own.title, own.import_tickets(inputs.texts, list(inputs.slices))
-                yield "Agreement", other.title, other.agreement()
-                yield from _with_gold_set(other, inputs)
+    """With no server running, a command does its jobs itself, and so its memory and queries are theirs."""
+    *_, link = (projects.set_up(site, project, inputs) for project in ("command", "api", "page"))
+    shell, pages = Commands(site, "command"), Pages(site, "page", session())
+    yield "Help", shell.title, site.timed("--help")[0]
+    yield from _main_job(shell, inputs)
+    with site.serving():
+        yield from accounts.accept_invitation(pages, link)
+        api = Api.of(site, "api")  # Only now, since the link revokes earlier tokens.
+        yield from operating.idle(shell)
+        for way in (api, pages):
+            yield from _sharing_a_gold_set(way, shell.project, inputs) if inputs.is_large else _main_job(way, inputs)
         if inputs.predictions:
-            plan = Api(site, url, token, commands.project).lock(inputs.plan)
-            gate = "gate", commands.project, "v1", "--url", url, "--plan", plan, "--predictions", inputs.predictions
-            yield "Gate", commands.title, site.timed(*gate, GOLDGATE_TOKEN=token)[0]
-    yield from _commands_alone(site, inputs)
+            yield from runs.gate(shell, inputs)
+    yield from gold_sets.use_export(shell, inputs)
+    if inputs.is_large:
+        return
+    yield from _copy(shell, inputs)
+    yield from operating.back_up(shell)
+    if inputs.predictions:
+        yield from runs.history(shell)
+    if inputs.has_pool:
+        yield from _other_features(shell, api, pages, inputs)
+
+
+def labeling_alone(site: Site, inputs: Inputs) -> Iterator[Row]:
+    projects.set_up(site, "api", inputs)
+    api, waiting = Api.of(site, "api"), inputs.tickets - inputs.tickets // 2
+    with site.serving():
+        untimed(_imports(api, inputs))
+        untimed(rounds.start_round(api, waiting))
+        yield from rounds.label(api, waiting)
+
+
+def _imports(way: Interface, inputs: Inputs) -> Iterator[Row]:
+    yield from tickets.import_tickets(way, inputs.texts, inputs)
+    if inputs.judgments:
+        yield from tickets.import_labels(way, inputs.judgments)
+        yield from rounds.agreement(way)
 
 
 def _main_job(way: Interface, inputs: Inputs) -> Iterator[Row]:
-    site, is_large = way.site, inputs.tickets >= LARGE
-    yield "Import tickets", way.title, way.import_tickets(inputs.texts, list(inputs.slices))
-    if inputs.judgments:
-        yield "Import judgments", way.title, way.import_labels(inputs.judgments, "")
-        yield "Agreement", way.title, way.agreement()
-    if inputs.is_generated and not is_large:
-        yield "Start a round", way.title, way.start_round()
-        if isinstance(way, Api):
-            yield from (
-                (work, way.title, each) for work, each in time_labeling(site, way.url, way.project, inputs.tickets // 2)
-            )
-        yield from _reads(way)
-        site.run("round", "close", way.project, 1)
-    yield "Import final labels", way.title, way.import_labels(inputs.final, "human")
-    if isinstance(way, Pages):
-        yield "Preview a freeze", way.title, way.preview_freeze()
-    yield "Freeze", way.title, way.freeze()
+    yield from _imports(way, inputs)
+    if inputs.has_pool:
+        yield from _first_round(way, inputs)
+    yield from tickets.import_labels(way, inputs.final, "human")
+    yield from gold_sets.preview_freeze(way)
+    yield from gold_sets.freeze(way, "v1", test=inputs.tickets if inputs.slices else bool)
     yield from _with_gold_set(way, inputs)
-    if is_large:
+    if inputs.is_large:
         return
-    attached = {"against": inputs.incumbent, "training": inputs.training, "recent": inputs.recent}
-    for name, file in attached.items():
-        if file and inputs.predictions:
-            yield f"Evaluate with --{name}", way.title, way.evaluate(inputs.plan, inputs.predictions, **{name: file})
+    yield from runs.further_evidence(way, inputs)
     if inputs.judgments:
-        yield "Export judgments", way.title, way.export_judgments()
-    yield from _reads(way)
-    yield "Erase a ticket", way.title, way.erase(inputs.first_id)
+        yield from gold_sets.export_table(way, "judgments")
+    if inputs.has_pool:
+        yield from tickets.search(way)
+    yield from reading.read_all(way)
+    yield from tickets.erase(way, inputs)
+
+
+def _first_round(way: Interface, inputs: Inputs) -> Iterator[Row]:
+    waiting = inputs.tickets - inputs.tickets // 2
+    yield from rounds.start_round(way, waiting)
+    if isinstance(way, Api):
+        yield from rounds.skip_and_correct(way)
+        yield from rounds.label(way, waiting)
+    yield from tickets.search(way)
+    yield from reading.read_all(way)
+    yield from gold_sets.export_table(way, "disputes")
+    if isinstance(way, Api):
+        yield from disputes.adjudicate(way, inputs)
+    yield from rounds.pause_and_close(way)
 
 
 def _with_gold_set(way: Interface, inputs: Inputs) -> Iterator[Row]:
-    yield "Export", way.title, way.export()
+    yield from gold_sets.export(way)
     if inputs.predictions:
-        yield "Evaluate", way.title, way.evaluate(inputs.plan, inputs.predictions)
+        yield from runs.evaluate(way, inputs.plan, inputs.predictions)
 
 
-def _reads(way: Interface) -> Iterator[Row]:
-    if isinstance(way, Pages):
-        yield "Search", way.title, way.site.read(lambda: way.http.get(f"{way.home}tickets/?words={RARE_WORD}"))
-        yield from ((f"Open {path}", way.title, each) for path, each in way.reads("tickets/?words=nowhere"))
-    elif isinstance(way, Api):
-        yield "Search", way.title, way.site.read(lambda: way.call(f"tickets/?words={RARE_WORD}"))
-        yield from ((f"Open {path or 'home'}", way.title, each) for path, each in way.reads())
+def _sharing_a_gold_set(way: Interface, project: str, inputs: Inputs) -> Iterator[Row]:
+    yield from _imports(way, inputs)
+    yield from _with_gold_set(way.within(project), inputs)
 
 
-def _commands_alone(site: Site, inputs: Inputs) -> Iterator[Row]:
-    steps = {"Verify an export": ("verify", "export")}
-    if inputs.predictions:
-        steps["Score an export"] = "score", "export", "--plan", inputs.plan, "--predictions", inputs.predictions
-    if inputs.tickets < LARGE:
-        site.run("project", "create", "copy", "--card", inputs.card)
-        steps |= {
-            "Import a gold set": ("import", "gold-set", "copy", "export"),
-            "Back up four projects": ("backup", "backup.zip"),
-            "Restore them": ("restore", "backup.zip", "--replace"),
-        }
-        steps |= {"History": ("history", "command", "v1")} if inputs.predictions else {}
-    for work, words in steps.items():
-        yield work, Commands.title, site.timed(*words)[0]
+def _copy(way: Interface, inputs: Inputs) -> Iterator[Row]:
+    copy = way.within(f"{way.project}-copy")
+    yield from projects.create(copy, inputs)
+    yield from gold_sets.import_gold_set(copy)
+
+
+def _other_features(shell: Commands, api: Api, pages: Pages, inputs: Inputs) -> Iterator[Row]:
+    site = shell.site
+    yield from operating.start(site, "Start the server")
+    if inputs.tickets <= SMALL:
+        yield from operating.start(site, "Start the demo", "demo")
+    with Classifier() as classifier:
+        site.environment["GOLDGATE_ENDPOINT_HOSTS"] = classifier.host
+        yield from _after_the_verdict(shell, inputs, classifier)
+        with site.serving():
+            yield from accounts.sign_in(pages)
+            for way in (api, pages):
+                yield from _after_the_verdict(way, inputs, classifier)
+                yield from _copy(way, inputs)
+            yield from accounts.leave(pages)
+
+
+def _after_the_verdict(way: Interface, inputs: Inputs, classifier: Classifier) -> Iterator[Row]:
+    yield from runs.export_slices(way)
+    yield from decisions.decide(way, inputs)
+    yield from challenges.challenge(way, inputs)
+    yield from baselines.simple(way, inputs)
+    yield from challenges.rescore(way)
+    untimed(tickets.import_tickets(way, inputs.generated("pool.csv"), inputs))
+    yield from top_ups.top_up(way, inputs)
+    yield from top_ups.silver(way)
+    yield from designs.compare(way, inputs)
+    yield from tickets.list_problems(way, inputs)
+    yield from gold_sets.export(way, inputs_only=True)
+    yield from endpoints.register(way, classifier)
+    yield from reading.read_all(way, complete=True)
+    if isinstance(way, Api):
+        yield from disputes.ask_for_another(way)
+    yield from disputes.audit(way)
+    yield from tickets.choose_columns(way)
+    yield from cards.change_card(way, inputs)
+    yield from accounts.manage_members(way)
+    yield from accounts.manage_tokens(way)
+    yield from projects.remove(way)
+    if inputs.tickets <= SMALL:
+        yield from _with_dev_tickets(way.within(f"{way.project}-split"), inputs, classifier)
+
+
+def _with_dev_tickets(way: Interface, inputs: Inputs, classifier: Classifier) -> Iterator[Row]:
+    projects.set_up(way.site, way.project, inputs)
+    untimed(tickets.import_tickets(way, inputs.texts, inputs))
+    untimed(tickets.import_labels(way, inputs.final, "human"))
+    untimed(gold_sets.freeze(way, "v1", test=bool, dev_percent=30))
+    yield from cards.make_example(way)
+    yield from baselines.trained(way, inputs)
+    yield from endpoints.call(way, inputs, classifier)

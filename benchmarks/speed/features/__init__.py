@@ -1,0 +1,1 @@
+"""The steps of each feature, through every interface that offers them."""
