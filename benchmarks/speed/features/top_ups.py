@@ -32,14 +32,15 @@ def top_up(way: Interface, inputs: Inputs) -> Iterator[Row]:
 
 
 def _run_again(pages: Pages, path: str, inputs: Inputs) -> Iterator[Row]:
+    files = {"file": inputs.generated("new.csv"), "training": inputs.training}  # The candidate was given one before.
     untimed(freeze(pages, "topped-up", test=bool))
     yield from pages.step(
         "Download the unanswered tickets",
         page=lambda pages: pages.write(path, {}, press=f"Download the {_SIZE} tickets", says="id,subject,text"),
     )
     yield from pages.step(
-        "Run again after a top-up",
-        page=lambda pages: pages.job(path, {}, press="Evaluate", file=inputs.generated("new.csv")),
+        "Run again after a top-up, with a training file",
+        page=lambda pages: pages.job(path, {}, press="Evaluate", **files),
         run=bool,
     )
 
