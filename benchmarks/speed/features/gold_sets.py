@@ -8,16 +8,19 @@ from benchmarks.speed.files import Inputs
 from benchmarks.speed.interfaces.base import Interface, Row
 from benchmarks.speed.interfaces.commands import Commands
 
+_KEEPING = {"keep_duplicates": "on"}
+
 
 def preview_freeze(way: Interface) -> Iterator[Row]:
     return way.step(
-        "Preview a freeze", page=lambda pages: pages.preview("gold-sets/freeze/", {}, to="preview/", says="<table")
+        "Preview a freeze",
+        page=lambda pages: pages.preview("gold-sets/freeze/", _KEEPING, to="preview/", says="<table"),
     )
 
 
 def freeze(way: Interface, name: str, test: object, work: str = "Freeze", dev_percent: int = 0) -> Iterator[Row]:
     """`test` is the size that its test split must have."""
-    share, form = dev_percent / 100, {"name": name, "dev_percent": dev_percent, "keep_duplicates": "on", "freeze": "1"}
+    share, form = dev_percent / 100, {"name": name, "dev_percent": dev_percent, "freeze": "1"} | _KEEPING
     return way.step(
         work,
         command=lambda shell: shell.run("freeze", name, "--dev-share", share, "--keep-duplicates"),
