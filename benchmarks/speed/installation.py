@@ -6,10 +6,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import urlsplit
 
 from tests.support.installation import plain_environment
 from tests.support.servers import children
@@ -71,10 +74,18 @@ class Site:
         with self._start([*(command or ("serve", "--workers", "2")), "--port", "0"]) as server:
             try:
                 self._server, self.url = server.pid, json.loads(server.stdout.readline())["url"].rstrip("/")
+                self._await_answer()
                 yield
             finally:
                 self.url = ""
                 server.terminate()
+
+    def _await_answer(self) -> None:
+        """The address is printed before the web workers are there."""
+        with closing(HTTPConnection(urlsplit(self.url).netloc)) as connection:
+            connection.request("GET", "/health/")
+            if (status := connection.getresponse().status) != HTTPStatus.OK:
+                raise NotDone(f"The server's health is {status}.")
 
     def job(self, work: Callable[[], T]) -> tuple[Figure, T]:
         """From the request until the result is there. Its queries are the command's, and are counted there."""

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from benchmarks.speed.installation import Figure, Site
 from benchmarks.speed.interfaces.base import Row
 from benchmarks.speed.interfaces.commands import Commands
-from benchmarks.speed.interfaces.http import session
 
 
 def start(site: Site, work: str, *command: str) -> Iterator[Row]:
     """Until it answers."""
     began = time.perf_counter()
     with site.serving(*command):
-        session().get(f"{site.url}/health/")
-        yield work, Commands.title, Figure(time.perf_counter() - began, site.memory())
+        yield work, Commands.title, Figure(time.perf_counter() - began)
 
 
 def idle(shell: Commands) -> Iterator[Row]:
