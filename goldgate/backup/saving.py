@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from django.db import connection
 from django.utils import timezone
@@ -15,6 +15,7 @@ from goldgate.backup.file import Manifest, Table, write_manifest, write_table
 from goldgate.backup.tables import columns_of, last_id, lines_of, tables_of
 from goldgate.startup import applied_migrations, data_location, refuse_if_newer, setting_up
 from workspace.errors import Conflict, Invalid, NotFound
+from workspace.zips import NewZip
 
 Progress = Callable[[str, int], None]
 
@@ -64,7 +65,7 @@ def _new_private_file(path: Path) -> Iterator[ZipFile]:
     descriptor, draft = tempfile.mkstemp(".partial", "goldgate-", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            with NewZip(file) as archive:
                 yield archive
             file.flush()
             os.fsync(descriptor)

@@ -17,6 +17,7 @@ from labeling.goldset.lines import as_line, stratum_weights
 from labeling.goldset.schema import Schema
 from labeling.goldset.sheet import Sheet
 from workspace.tables.write import open_csv
+from workspace.zips import NewZip
 
 MANIFEST = "manifest.json"
 CARD = "card.yaml"
@@ -73,7 +74,7 @@ def write_folder(
 
 
 def pack(folder: Path, into: IO[bytes]) -> None:
-    with zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with NewZip(into) as archive:
         for name in (MANIFEST, README, *DATA_FILES):
             if (folder / name).is_file():
                 archive.write(folder / name, name)
