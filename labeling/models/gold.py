@@ -57,7 +57,7 @@ class GoldSet(models.Model):
 
 class GoldTicket(models.Model):
     gold_set = models.ForeignKey(GoldSet, models.CASCADE, related_name="tickets", db_index=False)
-    ticket = models.ForeignKey(Ticket, models.RESTRICT, related_name="frozen")
+    ticket = models.ForeignKey(Ticket, models.RESTRICT, related_name="frozen", db_index=False)
     # The blind labeling that gave the labels. Items are never deleted once closed, so no constraint is needed.
     item = models.ForeignKey(Item, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False)
     key = models.CharField(max_length=255)
@@ -74,9 +74,11 @@ class GoldTicket(models.Model):
     stratum = models.PositiveSmallIntegerField(db_default=0)
 
     class Meta:
+        # Only one begins with the set, or SQLite would read a whole set out of order, even to find a few tickets.
         indexes = [
             models.Index(fields=["gold_set", "id"], name="frozen_in_order"),
-            models.Index(fields=["gold_set", "fingerprint"], name="frozen_texts"),
+            models.Index(fields=["fingerprint", "gold_set"], name="frozen_by_text"),
+            models.Index(fields=["ticket", "gold_set"], name="frozen_by_ticket"),
         ]
 
     @property

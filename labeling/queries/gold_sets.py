@@ -48,8 +48,7 @@ def disclosed_rounds(gold: GoldSet) -> list[dict[str, Any]]:
 
 def erased_in(gold: GoldSet) -> QuerySet[GoldTicket]:
     erased = ErasedTicket.objects.filter(erasure__project=gold.project_id)
-    # SQLite would read the whole set even to find none.
-    return gold.tickets.filter(ticket__in=erased.values("ticket")) if erased.exists() else gold.tickets.none()
+    return gold.tickets.filter(ticket__in=erased.values("ticket"))
 
 
 def erased_count(gold: GoldSet, split: str) -> int:
