@@ -9,7 +9,7 @@ sorted before anything else, so their order does not matter.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -47,7 +47,7 @@ def near_identical(texts: Sequence[str], others: Sequence[str]) -> Indices:
     return matches[own]
 
 
-def near_identical_groups(texts: Sequence[str]) -> Indices:
+def near_identical_groups(texts: Iterable[str]) -> Indices:
     """A number for each text, shared by those that a chain of near-identical pairs links."""
     folded, places = _distinct(texts)
     groups = np.arange(len(folded))
@@ -71,7 +71,7 @@ class _Kept(dict[int, int | None]):
         return self[code]
 
 
-def _distinct(texts: Sequence[str]) -> tuple[list[bytes], Indices]:
+def _distinct(texts: Iterable[str]) -> tuple[list[bytes], Indices]:
     """The different folded texts in sorted order, and the place of each text among them."""
     kept, folded = _Kept(), []
     for text in texts:

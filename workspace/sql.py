@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection, models, transaction
 from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -91,9 +92,27 @@ def marks(count: int, mark: str = "%s") -> str:
     return ", ".join([mark] * count)
 
 
+def listed(ids: Iterable[int]) -> RawSQL:
+    """As a subquery with one parameter. Django and psycopg take longer over a mark for each than the database does."""
+    numbers = ",".join(map(str, ids))
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{numbers}}}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [f"[{numbers}]"])
+
+
+def rows_by_id(model: type[models.Model], columns: str, ids: Iterable[int]) -> list[tuple[Any, ...]]:
+    among = listed(ids)
+    return run(f"SELECT {columns} FROM {model._meta.db_table} WHERE id IN ({among.sql})", *among.params)
+
+
 def moment(value: datetime | None) -> Any:
     """A time as the ORM would store it."""
     return connection.ops.adapt_datetimefield_value(value)
+
+
+def spelled(stored: datetime | None) -> str:
+    """In ISO 8601. Plain SQL gives a time in UTC, which on SQLite has no zone."""
+    return stored.replace(tzinfo=UTC).isoformat() if stored else ""
 
 
 def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:

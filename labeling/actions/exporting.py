@@ -10,7 +10,7 @@ from django.db.models import Max, Min
 from django.utils import timezone
 from django.utils.text import slugify
 
-from labeling.actions.exposure import expose, expose_ids
+from labeling.actions.exposure import bar
 from labeling.goldset.digest import TEST
 from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
@@ -57,7 +57,7 @@ def export_to_folder(actor: Actor, gold: GoldSet, contents: Contents, folder: Pa
         result = _write(gold, contents, Path(draft))
         with writing(actor, gold.project, roles_for(contents)):
             put_to_use(gold)
-            expose(actor, gold.project, gold.project.tickets.filter(frozen__gold_set=gold))
+            bar(actor, gold.project, gold.tickets.values("ticket"))
             audit(actor, gold.project, "exported a gold set", **result)
         folder.mkdir(exist_ok=True)
         for file in list(Path(draft).iterdir()):
@@ -122,4 +122,4 @@ def _record_as_seen(claim: Claim, gold: GoldSet, roles: tuple[Role, ...]) -> Non
     for start in range(span["first"], span["last"] + 1, size):
         part = gold.tickets.filter(pk__gte=start, pk__lt=start + size)
         with writing(claim.actor, gold.project, roles):
-            expose_ids(claim.actor, gold.project, part.values("ticket"))
+            bar(claim.actor, gold.project, part.values("ticket"))

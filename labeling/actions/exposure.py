@@ -1,17 +1,21 @@
 """Recording who was shown more of a ticket than a labeler sees. They are never offered it to label."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from labeling.models import Judgment, Round, Ticket
 from workspace import sql
 from workspace.access import Actor
 from workspace.models import Project, User
+
+Ids = QuerySet[Any, Any] | RawSQL  # of tickets
 
 # Knowing about one ticket is knowing about every ticket with its text.
 _RECORD = """INSERT INTO labeling_exposure (ticket_id, user_id) SELECT id, %s FROM labeling_ticket WHERE project_id = %s
@@ -25,21 +29,26 @@ _LET_GO = """UPDATE labeling_assignment SET state = 'skipped', expires_at = %s
         WHERE i.id = labeling_assignment.item_id AND e.user_id = labeling_assignment.user_id)"""
 
 
-def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket]) -> None:
-    """Call it inside `writing`."""
-    expose_ids(actor, project, tickets.values("pk"))
-
-
-def expose_ids(actor: Actor, project: Project, shown: QuerySet[Any, Any]) -> None:
-    """It is plain SQL because building it took a quarter of the ticket list's time."""
+def expose(actor: Actor, project: Project, tickets: QuerySet[Ticket] | Iterable[int]) -> None:
+    """The judgments that they have had can no longer be corrected. Call it inside `writing`."""
     if isinstance(actor, User):
-        now = timezone.now()
+        shown = tickets.values("pk") if isinstance(tickets, QuerySet) else sql.listed(tickets)
+        bar(actor, project, shown)
+        _run_on(shown, _SEEN, sql.moment(timezone.now()))
+
+
+def bar(actor: Actor, project: Project, shown: Ids) -> None:
+    """For someone who was shown no judgments but those that stand already. Call it inside `writing`."""
+    if isinstance(actor, User):
         _run_on(shown, _RECORD, actor.pk, project.pk)
-        _run_on(shown, _SEEN, sql.moment(now))
-        sql.run(_LET_GO, now, project.pk, actor.pk)
+        sql.run(_LET_GO, timezone.now(), project.pk, actor.pk)
 
 
-def _run_on(ids: QuerySet[Any, Any], statement: str, *first: Any) -> None:
+def _run_on(ids: Ids, statement: str, *first: Any) -> None:
+    """Plain SQL, because building these statements took a quarter of the ticket list's time."""
+    if isinstance(ids, RawSQL):
+        sql.run(statement.format(ids.sql), *first, *ids.params)
+        return
     with suppress(EmptyResultSet), connection.cursor() as cursor:
         query, params = ids.query.sql_with_params()
         cursor.execute(statement.format(query), [*first, *params])

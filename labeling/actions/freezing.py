@@ -8,7 +8,7 @@ import orjson
 from django.db.models import Max
 from django.utils import timezone
 
-from labeling.actions.gold_copies import GOLD_COLUMNS, gold_copy, spelled_date
+from labeling.actions.gold_copies import GOLD_COLUMNS, gold_copy
 from labeling.goldset.composition import FreezeOptions
 from labeling.goldset.digest import DEV, TEST, Digest, GoldRow
 from labeling.goldset.warnings import surprises
@@ -60,14 +60,14 @@ def freeze_gold_set(claim: Claim) -> None:
 def _copies(gold: GoldSet, preview: Preview, digest: Digest) -> Iterator[tuple[Any, ...]]:
     columns = preview.facts["slice_columns"]
     for batch in sql.batches(preview.composition.chosen):
-        query = f"SELECT id, subject, text, created FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
-        texts = {pk: rest for pk, *rest in sql.run(query, *(ticket.id for ticket, _ in batch))}
+        rows = sql.rows_by_id(Ticket, "id, subject, text, created", (ticket.id for ticket, _ in batch))
+        texts = {pk: rest for pk, *rest in rows}
         for ticket, split in batch:
             subject, text, created = texts[ticket.id]
             slices = {name: ticket.columns.get(name, "") for name in columns}
             labels, several = orjson.loads(ticket.labels), orjson.loads(ticket.several)
             row = GoldRow(
-                ticket.key, subject, text, split, labels, slices, ticket.source, several, date=spelled_date(created)
+                ticket.key, subject, text, split, labels, slices, ticket.source, several, date=sql.spelled(created)
             )
             row = row._replace(stratum=preview.sample.strata[ticket.id]) if ticket.id in preview.sample.strata else row
             yield gold_copy(gold, digest, row, ticket.id, ticket.item, ticket.fingerprint)

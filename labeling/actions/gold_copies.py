@@ -1,6 +1,5 @@
 """A ticket's row in a gold set, as freezing and importing both store it."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from labeling.goldset.digest import Digest, GoldRow
@@ -21,8 +20,3 @@ def gold_copy(
         *(gold.pk, ticket, item, fingerprint, digest.add(row), row.key, row.subject, row.text, row.split),
         *(canonical(row.labels), canonical(row.slices), row.source, canonical(row.several), row.date, row.stratum),
     )
-
-
-def spelled_date(stored: datetime | None) -> str:
-    """Plain SQL gives a time in UTC, which on SQLite has no zone."""
-    return stored.replace(tzinfo=UTC).isoformat() if stored else ""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labeling.actions.exporting import keep_for_download
 from labeling.actions.exposure import expose
+from labeling.models import Ticket
 from labeling.queries.label_tables import TABLES, closed_tickets
 from workspace import sql
 from workspace.access import LEADS, Actor, writing
@@ -34,9 +35,10 @@ def export_table(claim: Claim) -> None:
             claim.report("Writing the table", 95 * number * sql.BATCH // len(ids))
             # Read where they are recorded as seen, so that no ticket can be reopened in between.
             with writing(claim.actor, project, LEADS):
-                tickets = closed_tickets(project).filter(pk__in=batch)
-                expose(claim.actor, project, tickets)
-                found = list(table.rows(project, tickets))
+                still = closed_tickets(project).filter(pk__in=sql.listed(batch)).values_list("pk")
+                closed = [pk for (pk,) in sql.raw_rows(still)]
+                expose(claim.actor, project, closed)
+                found = list(table.rows(project, Ticket.with_staged.filter(pk__in=sql.listed(closed))))
             written += len(found)
             yield from found
 

@@ -104,7 +104,7 @@ def _first_votes(items: Iterable[int], history: CardHistory) -> dict[int, list[V
     """A tie-break is a lead's choice too, since they pick the tickets that get one."""
     votes = defaultdict(list)
     for batch in sql.batches(items):
-        first = Judgment.objects.filter(item__in=batch, tiebreak=False)
+        first = Judgment.objects.filter(item__in=sql.listed(batch), tiebreak=False)
         for item, card, issues, labels in first.values_list("item", "card", "issues", "labels"):
             votes[item].append(history.translate(Vote(issues, labels), card))
     return votes

@@ -10,7 +10,8 @@ from labeling.card_history import CardHistory
 from labeling.models import Judgment, Result, Round, Ticket
 from labeling.queries.cards import card_history
 from labeling.queries.items import possible_judges
-from labeling.queries.scope import Pair, confusing
+from labeling.queries.judged import confusing, translated
+from labeling.queries.scope import Pair, answers_given
 from labeling.queries.tickets import BEING_LABELED
 from labeling.settling import DISPUTED, SETTLED, Issues, Labels, Status, as_issues
 from workspace.models import Project, Role, User
@@ -49,7 +50,9 @@ def open_disputes(project: Project) -> QuerySet[Ticket]:
 def disputed_between(project: Project, pair: Pair) -> Q:
     """Disputes in which one person gave the pair's first label and another its second."""
     judgments = Judgment.objects.filter(item__in=project.results.filter(status__in=DISPUTED).values("item"))
-    return Q(result__item__in=confusing(judgments, card_history(project), pair).values("item"))
+    given = answers_given(project, judgments)
+    votes = translated([value[:-1] for value in given.values], card_history(project))
+    return Q(result__item__in=confusing(given.key, given.value, votes, pair))
 
 
 def conflicting_twins(project: Project) -> QuerySet[Ticket]:

@@ -15,10 +15,11 @@ _USED_TESTS = GoldTicket.objects.filter(split=TEST, gold_set__used_at__isnull=Fa
 FREEZABLE = Q(ticket__erased=None) | Q(Exists(_USED_TESTS.filter(ticket=OuterRef("ticket"))))
 
 
-def erased_left_out(project: Project) -> int:
-    """Erasing disputes makes a set easier than real traffic, so the set says how many tickets it lost that way."""
+def erased_counts(project: Project) -> tuple[int, int]:
+    """Erased tickets that a new set keeps, and those that it leaves out."""
     erased = ErasedTicket.objects.filter(erasure__project=project)
-    return erased.exclude(Exists(Result.objects.filter(FREEZABLE, ticket=OuterRef("ticket")))).count()
+    kept = erased.filter(Exists(Result.objects.filter(FREEZABLE, ticket=OuterRef("ticket")))).count()
+    return kept, erased.count() - kept
 
 
 def mark(key: str, text_fingerprint: str) -> str:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from functools import lru_cache
+from sys import intern
 from typing import Any
 
 import orjson
@@ -12,7 +14,7 @@ from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.goldset.sampled import Sample, Sampling, compose_sample
 from labeling.models import CardVersion, GoldTicket, Item, Round
 from labeling.queries.cards import current_card
-from labeling.queries.erased import FREEZABLE, erased_fingerprint, erased_left_out
+from labeling.queries.erased import FREEZABLE, erased_counts, erased_fingerprint
 from labeling.queries.examples import texts_on_the_card
 from labeling.queries.near_identical import near_identical_texts
 from labeling.queries.sampling import read_sampling
@@ -79,7 +81,7 @@ class Standing:
     disputes: int
     being_labeled: int
     being_relabeled: int
-    erased: int
+    erased: int  # left out: erasing disputes makes a set easier than real traffic
 
 
 def read_standing(project: Project, options: FreezeOptions) -> Standing:
@@ -89,15 +91,16 @@ def read_standing(project: Project, options: FreezeOptions) -> Standing:
     options, sampling = read_sampling(project, options)
     slice_columns = sliced_columns(project)
     being_labeled = Item.objects.filter(project=project, open=True)
+    erased_kept, erased_left_out = erased_counts(project)
     return Standing(
         card=version,
         options=options,
         slice_columns=slice_columns,
-        settled=_settled(project, options, bool(slice_columns or options.group_column)),
+        settled=_settled(project, options, {*slice_columns, options.group_column}),
         past=_past(project),
-        erased=erased_left_out(project),
+        erased=erased_left_out,
         sampling=sampling,
-        tickets=project.tickets.count() + project.results.filter(FREEZABLE, ticket__erased__isnull=False).count(),
+        tickets=project.tickets.count() + erased_kept,
         disputes=project.results.filter(status__in=DISPUTED).count(),
         being_labeled=being_labeled.exclude(ticket__result__status__in=SETTLED + DISPUTED).count(),
         being_relabeled=being_labeled.filter(ticket__result__status__in=SETTLED).count(),
@@ -151,13 +154,19 @@ def _slice_counts(composition: Composition, columns: list[str]) -> list[dict[str
     return rows
 
 
-def _settled(project: Project, options: FreezeOptions, with_columns: bool) -> list[Settled]:
+def _settled(project: Project, options: FreezeOptions, columns: set[str]) -> list[Settled]:
+    """Tickets share whatever they have in common, which is most of their memory."""
+
+    @lru_cache(4096)
+    def cells(stored: str) -> dict[str, str]:
+        return {name: intern(value) for name, value in orjson.loads(stored).items() if name in columns}
+
     results = project.results.filter(FREEZABLE, status__in=SETTLED)
-    fields = ("ticket", "ticket__key", "ticket__fingerprint", "labels", "status", "several", "item")
+    fields = ("ticket", "ticket__key", "ticket__fingerprint", "labels", "status", "several", "item", "ticket__columns")
     dates = dict(results.values_list("ticket", "ticket__created")) if options.split_by == "date" else {}
     return [
-        Settled._make((*row[:-1], dates.get(row[0]), orjson.loads(row[-1]) if with_columns else {}))
-        for row in sql.raw_rows(results.values_list(*fields, "ticket__columns"))
+        Settled(pk, key, text, intern(labels), intern(source), intern(several), item, dates.get(pk), cells(stored))
+        for pk, key, text, labels, source, several, item, stored in sql.raw_rows(results.values_list(*fields))
     ]
 
 

@@ -7,14 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 import orjson
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from labeling.card import Card, Question
 from labeling.card_history import CardHistory
 from labeling.models import Judgment
-from labeling.queries.scope import POOLED, Scope, answers_given, first_judgments, given_under
+from labeling.queries.scope import POOLED, Pair, Scope, answers_given, first_judgments, given_under
 from labeling.settling import Vote
 from labeling.stats.grouping import Ints, renumber
 from labeling.stats.ratings import Ratings
+from workspace import sql
 from workspace.models import Project
 
 T = TypeVar("T", bound=Hashable)
@@ -53,6 +55,16 @@ def load_judged(project: Project, scope: Scope) -> Judged:
     answers, vote = coded([rows.values[each][:-1] for each in used])
     votes, card = translated(answers, history), history.latest.card
     return Judged(card, version, versions, first, people, votes, rows.key[chosen], person[value], vote[value])
+
+
+def confusing(item: Ints, vote: Ints, votes: Sequence[Vote], pair: Pair) -> RawSQL:
+    """The items on which one judgment gave the pair's first label and another its second."""
+    first, second = (
+        item[np.array([each.labels.get(pair.question) == label for each in votes], bool)[vote]]
+        for label in (pair.first, pair.second)
+    )
+    giving, times = np.unique(first, return_counts=True)
+    return sql.listed((giving[times > 1] if pair.first == pair.second else giving[np.isin(giving, second)]).tolist())
 
 
 def translated(answers: Sequence[tuple[int, str, str]], history: CardHistory) -> list[Vote]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import orjson
 from django.db.models import Q, QuerySet
@@ -39,19 +40,29 @@ def _judged(project: Project) -> QuerySet[Ticket]:
 
 def _judgment_rows(project: Project, tickets: QuerySet[Ticket]) -> Rows:
     """Whoever reads this may yet adjudicate, so until a ticket is settled nothing tells who said what, or when."""
-    standing = {pk: rest for pk, *rest in tickets.order_by("pk").values_list("pk", "key", "result__status")}
-    judgments = Judgment.objects.filter(item__ticket__in=standing, item__closed_at__isnull=False)
+    standing = {
+        pk: rest for pk, *rest in sql.raw_rows(tickets.order_by("pk").values_list("pk", "key", "result__status"))
+    }
+    judgments = Judgment.objects.filter(item__ticket__in=sql.listed(standing), item__closed_at__isnull=False)
     fields = ("item__ticket", "labels", "issues", "rater", "seconds", "at")
     remarks = ("unsure", "reason", "note", "tiebreak", "round__number", "card__number")
+    stored = sql.raw_rows(judgments.order_by("pk").values_list(*fields, *remarks))
     by_ticket: dict[int, list[list[Cell]]] = defaultdict(list)
-    for ticket, labels, issues, rater, seconds, at, *said in judgments.order_by("pk").values_list(*fields, *remarks):
+    answers, spelled = cache(_answers), cache(sql.spelled)
+    for ticket, labels, issues, rater, seconds, at, *said in stored:
         key, status = standing[ticket]
-        who, *when = (rater, seconds, at.isoformat()) if status in SETTLED else (None, None, None)
-        # Someone who is unsure may have answered no question.
-        for question, label in labels.items() or [(None, None)]:
-            by_ticket[ticket].append([key, who, question, label, issues.get(question, []), *said, *when, status])
+        who, *when = (rater, seconds, spelled(at)) if status in SETTLED else (None, None, None)
+        for answer in answers(labels, issues):
+            by_ticket[ticket].append([key, who, *answer, *said, *when, status])
     for ticket, (_, status) in standing.items():
         yield from by_ticket[ticket] if status in SETTLED else sorted(by_ticket[ticket], key=repr)
+
+
+def _answers(labels: str, issues: str) -> list[tuple[Cell, Cell, Cell]]:
+    """Someone who is unsure may have answered no question."""
+    marked = orjson.loads(issues)
+    given = orjson.loads(labels).items() or [(None, None)]
+    return [(question, label, tuple(marked.get(question, ()))) for question, label in given]
 
 
 def _disputed(project: Project) -> QuerySet[Ticket]:
@@ -70,7 +81,7 @@ def _dispute_rows(project: Project, tickets: QuerySet[Ticket]) -> Rows:
         for question in (each.key for each in version.card.questions):
             given = sorted(vote.labels[question] for vote in votes.get(item, ()) if question in vote.labels)
             label = labels.get(question) if status in SETTLED else None
-            yield [key, subject, text, question, given, status, label, *decided]
+            yield [key, subject, text, question, tuple(given), status, label, *decided]
 
 
 TABLES = {

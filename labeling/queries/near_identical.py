@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from django.core.cache import cache
 
@@ -24,11 +24,16 @@ def near_identical_texts(tickets: Mapping[str, int]) -> list[list[str]]:
 def _chains(tickets: list[int]) -> list[list[str]]:
     from labeling.similar import near_identical_groups  # SciPy would slow the start of every command.
 
-    texts: dict[str, str] = {}
-    for batch in sql.batches(tickets):
-        query = f"SELECT fingerprint, subject, text FROM {Ticket._meta.db_table} WHERE id IN ({sql.marks(len(batch))})"
-        texts |= {name: f"{subject} {text}" for name, subject, text in sql.run(query, *batch) if subject or text}
-    groups = defaultdict(list)
-    for name, group in zip(texts, near_identical_groups(list(texts.values())).tolist(), strict=True):
+    names: list[str] = []
+
+    def texts() -> Iterator[str]:
+        for batch in sql.batches(tickets):
+            for name, subject, text in sql.rows_by_id(Ticket, "fingerprint, subject, text", batch):
+                if subject or text:
+                    names.append(name)
+                    yield f"{subject} {text}"
+
+    groups, numbers = defaultdict(list), near_identical_groups(texts()).tolist()
+    for name, group in zip(names, numbers, strict=True):
         groups[group].append(name)
     return [group for group in groups.values() if len(group) > 1]

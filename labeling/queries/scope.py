@@ -1,15 +1,15 @@
-"""Which judgments count in agreement, and the tickets behind one of its counts."""
+"""Which judgments count in agreement."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from labeling.card_history import CardHistory
 from labeling.models import Judgment, Round
-from labeling.queries.cards import answers_where, card_history, current_card
+from labeling.queries.cards import card_history, current_card
 from labeling.queries.kept_rows import Rows, kept_rows
 from labeling.stats.grouping import renumber
 from workspace.errors import NotFound
@@ -77,14 +77,3 @@ def _versions(answers: Rows, ids: dict[int, int]) -> tuple[list[int], list[int]]
     items = {number: answers.key[given_under(pk, answers)] for number, pk in ids.items()}
     used = [number for number in ids if len(items[number])]
     return used, [number for number in used if len(renumber(items[number])[0]) < len(items[number])]
-
-
-def confusing(judgments: QuerySet[Judgment], history: CardHistory, pair: Pair) -> QuerySet[Judgment]:
-    """Those that gave the pair's first label where another of them gave its second."""
-
-    def giving(label: str) -> QuerySet[Judgment]:
-        return answers_where(judgments, history, lambda vote: vote.labels.get(pair.question) == label)
-
-    return giving(pair.first).filter(
-        Exists(giving(pair.second).filter(item=OuterRef("item")).exclude(pk=OuterRef("pk")))
-    )

@@ -3,19 +3,21 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from labeling.blind import shown_columns
 from labeling.card import Card
-from labeling.models import GoldTicket, Ticket
+from labeling.models import GoldTicket, Item, Ticket
 from labeling.queries.cards import latest_card
-from labeling.queries.scope import POOLED, Pair, Scope, confusing, first_judgments
+from labeling.queries.judged import confusing, load_judged
+from labeling.queries.scope import POOLED, Pair, Scope
 from labeling.queries.tickets import BEING_LABELED, STANDINGS, containing, created_between, having
 from labeling.settling import DISPUTED, SETTLED, Labels, Status
 from workspace import sql
 from workspace.models import Project
 
 _NEAREST = 10_000
+_FEW = 1_000
 
 
 @dataclass(frozen=True)
@@ -77,17 +79,26 @@ def matching(project: Project, chosen: TicketFilter) -> QuerySet[Ticket]:
         conditions.append(having("columns", chosen.column, chosen.value))
         conditions.append(Q() if chosen.column in shown_columns(project) else settled)
     if chosen.pair:
-        judgments, history, *_ = first_judgments(project, chosen.scope or Scope(POOLED))
-        conditions += Q(~BEING_LABELED), Q(pk__in=confusing(judgments, history, chosen.pair).values("item__ticket"))
+        judged = load_judged(project, chosen.scope or Scope(POOLED))
+        items = Item.objects.filter(pk__in=confusing(judged.item, judged.vote, judged.votes, chosen.pair))
+        conditions += Q(~BEING_LABELED), Q(pk__in=items.values("ticket"))
     if chosen.frozen is not None:
-        conditions += Q(~BEING_LABELED), Q(pk__in=chosen.frozen.values("ticket"))
+        conditions += Q(~BEING_LABELED), _copied_in(chosen.frozen)
     return project.tickets.filter(*conditions)
+
+
+def _copied_in(frozen: QuerySet[GoldTicket]) -> Q:
+    """A few are listed. Of many, the nearest tickets fill a page before the list could be made."""
+    few = list(frozen.values_list("ticket", flat=True)[:_FEW])
+    return Q(pk__in=sql.listed(few)) if len(few) < _FEW else Q(Exists(frozen.filter(ticket=OuterRef("pk"))))
 
 
 def first_ids(project: Project, found: QuerySet[Ticket], after: int, count: int) -> list[int]:
     """Looks at the nearest tickets first. They usually fill a page, and PostgreSQL would read all."""
     ids = found.order_by("pk").values_list("pk", flat=True)
-    ((first,),) = sql.run("SELECT MIN(id) FROM labeling_ticket WHERE project_id = %s AND id > %s", project.pk, after)
+    # Asked for the least id, PostgreSQL would read through other projects' tickets to reach it.
+    following = "SELECT project_id, id FROM labeling_ticket WHERE (project_id, id) > (%s, %s) ORDER BY 1, 2 LIMIT 1"
+    first = dict(sql.run(following, project.pk, after)).get(project.pk)
     if first is None:
         return []
     edge = first + _NEAREST

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Collate, StrIndex
 from django.db.models.lookups import GreaterThan, IContains
 
@@ -27,8 +27,9 @@ STANDINGS = {
 
 def in_need_of_labels(project: Project) -> QuerySet[Ticket]:
     """What a new round draws from. Labels made by rules or a model give way to people's."""
-    wanting = Q(result=None) | Q(result__status__in=[Status.INCOMPLETE, *MACHINE_MADE])
-    return project.tickets.filter(~BEING_LABELED, wanting)
+    own = FilteredRelation("result", condition=Q(result__project=project))  # PostgreSQL would read every project's.
+    wanting = Q(own=None) | Q(own__status__in=[Status.INCOMPLETE, *MACHINE_MADE])
+    return project.tickets.alias(own=own).filter(~BEING_LABELED, wanting)
 
 
 def sliced_columns(project: Project) -> list[str]:

@@ -1,6 +1,7 @@
 """CSV for spreadsheets, and JSON lines for programs."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TextIO
 
@@ -11,7 +12,7 @@ from workspace.tables.formulas import guard
 
 CSV_END = "\r\n"
 
-Cell = str | float | bool | list[str] | None
+Cell = str | float | bool | tuple[str, ...] | None
 
 
 def check_format(file_type: str) -> str:
@@ -23,21 +24,22 @@ def check_format(file_type: str) -> str:
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """In the format that the path ends in."""
     if path.suffix == ".csv":
-        write_csv(path, header, (list(map(_as_text, row)) for row in rows))
+        write_csv(path, header, rows)
     else:
         with path.open("wb") as file:
             file.writelines(orjson.dumps(dict(zip(header, row, strict=True))) + b"\n" for row in rows)
 
 
 def _as_text(cell: Cell) -> str:
-    if isinstance(cell, list):
+    if isinstance(cell, tuple):
         return "|".join(cell)
     return "" if cell is None else str(cell)
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    field = lru_cache(1024, typed=True)(lambda cell: _field(_as_text(cell)))  # Most cells come again and again.
     with open_csv(path, header) as file:
-        file.writelines(csv_cells(row) + CSV_END for row in rows)
+        file.writelines(",".join(map(field, row)) + CSV_END for row in rows)
 
 
 def open_csv(path: Path, header: Sequence[str]) -> TextIO:

@@ -7,7 +7,7 @@ from labeling.goldset.verify import read_folder
 from labeling.models import Judgment, Ticket
 from labeling.queries import erasure_scope
 from labeling.queries.disputes import open_disputes
-from labeling.queries.erased import erased_left_out, erasure_check
+from labeling.queries.erased import erasure_check
 from labeling.queries.rounds import round_progress
 from tests.support import challenges
 from tests.support.erasing import erase
@@ -66,7 +66,7 @@ def test_an_open_round_finishes_without_its_erased_tickets(team):
     with pytest.raises(Conflict, match="No ticket is left"):
         team.start_round()
     facts = team.freeze(dev_share=0).facts
-    assert (facts["test"], facts["left_out"]["unlabeled"], erased_left_out(team.project)) == (5, 0, 3)
+    assert (facts["test"], facts["left_out"]["unlabeled"], facts["left_out"]["erased"]) == (5, 0, 3)
 
 
 def test_a_challenge_is_completed_around_tickets_that_were_erased_in_the_middle(team, tmp_path):

@@ -4,10 +4,12 @@ from labeling import blind
 from labeling.actions.adjudication import Selection, open_docket
 from labeling.actions.cards import publish_card
 from labeling.actions.leases import acknowledge_card, take_assignments
+from labeling.actions.table_exports import request_table
 from labeling.card import Card
 from labeling.models import Judgment
 from tests.support.team import CARD, TWO_QUESTIONS, Team
 from workspace.errors import Conflict, Invalid
+from workspace.jobs.runner import wait_for
 
 
 @pytest.fixture
@@ -76,6 +78,7 @@ def test_a_slip_can_be_corrected_after_the_ticket_closed_and_its_history_stays(t
         lambda team: open_docket(team.lead, team.project, Selection(ticket=team.ticket(1).pk)),
         lambda team: team.client(team.lead).get(team.url("tickets")),
         lambda team: team.freeze(),
+        lambda team: wait_for(request_table(team.lead, team.project, "judgments", "csv")),
     ],
 )
 def test_a_correction_is_refused_once_the_result_has_been_seen(team, lease, see):

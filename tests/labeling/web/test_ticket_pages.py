@@ -73,7 +73,17 @@ def test_lineage_runs_from_judgments_through_the_decision_to_the_gold_set(mixed)
         ("Decided", "lead", ("Outage",)),
         ("Frozen in v1", "", ("Outage",)),
     ]
-    assert listed(mixed, gold_set=1, part="test") == ["1", "2"]
+
+
+@pytest.mark.parametrize("few", [1, 2, 3])
+def test_a_part_of_a_gold_set_is_listed_whether_it_has_few_tickets_or_many(mixed, monkeypatch, few):
+    monkeypatch.setattr("labeling.queries.ticket_list._FEW", few)
+    mixed.decide(2, "outage")
+    mixed.freeze(dev_share=0)
+
+    parts = {part: listed(mixed, gold_set=1, part=part) for part in ("test", "dev", "adjudicated")}
+
+    assert parts == {"test": ["1", "2"], "dev": [], "adjudicated": ["2"]}
 
 
 def test_a_tickets_markup_stays_text(mixed):
