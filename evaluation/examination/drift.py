@@ -8,22 +8,20 @@ from typing import Any
 import numpy as np
 
 from evaluation.examination.gold import Gold
-from evaluation.examination.training import table_texts
+from evaluation.examination.ticket_files import read_ticket_file, subjects_and_texts, whole_texts
 from evaluation.plan import Plan
 from evaluation.plan_checks import DriftLimits
-from evaluation.predictions import read_predictions
+from evaluation.predictions.file import predictions_in
 from evaluation.predictions.layout import expected_headers, find_layout
 from evaluation.scoring.delivery import Thresholds, deliver
 from evaluation.scoring.inputs import Answers
 from evaluation.scoring.outcomes import Ints
 from evaluation.scoring.wording import as_clause
 from labeling.card import Card, spelling
-from labeling.files.columns import ColumnChoice, name_exported_slices
 from labeling.files.questions import question_cells
 from labeling.stats.dirichlet import Floats
 from labeling.stats.strata import in_proportion
 from workspace.errors import Invalid, prefixed
-from workspace.tables.read import read_table
 from workspace.tables.table import Table
 
 NO_DRIFT = "The recent file cannot be used."
@@ -44,22 +42,18 @@ class Recent:
 
 def read_recent(data: bytes, filename: str, gold: Gold) -> Recent:
     """A tickets file, a predictions file, or both in one."""
-    card, names = gold.card, list(next(iter(gold.splits.values())).split.columns)
-    table = read_table(data, filename, [*ColumnChoice().headers(), *names, *expected_headers(card)])
-    table.refuse_bad_rows()
-    name_exported_slices(table)
-    answers = None
+    card = gold.card
+    table, columns = read_ticket_file(data, filename, gold, expected_headers(card))
+    answers, tickets = None, len(table.rows)
     if _has_predictions(table, card):
-        first_rows = {key: row for row, key in reversed(list(enumerate(table.ids())))}
-        answers = read_predictions(data, filename, card).answers_for(list(first_rows), card)
-    texts = table_texts(table)
-    columns = {name: table.trimmed(header) for name in names if (header := table.find([name]))}
+        predictions, keys = predictions_in(table, card), list(dict.fromkeys(reversed(table.ids())))
+        answers, tickets = predictions.answers_for(keys, card), len(keys)
+    texts = whole_texts(*subjects_and_texts(table))
     if not (texts or columns or answers):
         raise table.lacks("“text” column, slice column or predictions")
-    tickets = len(first_rows) if answers else len(table.rows)
     if tickets < FEWEST_ROWS:
         raise Invalid(f"{filename} has {tickets} tickets. It takes at least {FEWEST_ROWS} to tell drift from chance.")
-    return Recent(tickets, None if texts is None else _lengths(texts), columns, answers)
+    return Recent(tickets, _lengths(texts) if texts else None, columns, answers)
 
 
 def _has_predictions(table: Table, card: Card) -> bool:

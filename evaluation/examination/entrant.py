@@ -36,8 +36,14 @@ class Entrant:
     @classmethod
     def of(cls, gold: Gold, split: str, plan: Plan, predictions: Predictions, falls_to: Answers | str) -> Self:
         """`falls_to` holds the fallback's answers, or the reason why it has none."""
+        answers = predictions.answers_for(gold.splits[split].keys, gold.card)
+        return cls._answering(gold, split, plan, predictions, answers, falls_to)
+
+    @classmethod
+    def _answering(
+        cls, gold: Gold, split: str, plan: Plan, predictions: Predictions, answers: Answers, falls_to: Answers | str
+    ) -> Self:
         card, keys, dev = gold.card, gold.splits[split].keys, gold.splits[DEV]
-        answers = predictions.answers_for(keys, card)
         on_dev = answers if split == DEV else _dev_answers(predictions, dev.keys, card, plan)
         thresholds = choose_thresholds(card, plan, (dev.split, in_time(on_dev, plan)) if on_dev else None)
         return cls(card, plan, keys, answers, on_dev, thresholds, _fallback(plan, falls_to, answers))
@@ -46,10 +52,10 @@ class Entrant:
     def incumbent(cls, gold: Gold, split: str, plan: Plan, predictions: Predictions, falls_to: Answers | str) -> Self:
         """Under the candidate's threshold rule. If it states no confidence, its answers stand as they are."""
         with prefixed(NO_INCUMBENT):
-            states_confidence = bool(predictions.answers_for(gold.splits[split].keys, gold.card).confidence)
-            unthresholded: dict[str, object] = {} if states_confidence else {"threshold": None, "questions": {}}
+            answers = predictions.answers_for(gold.splits[split].keys, gold.card)
+            unthresholded: dict[str, object] = {} if answers.confidence else {"threshold": None, "questions": {}}
             own = plan.model_copy(update={"criteria": (), **unthresholded})
-            entrant = cls.of(gold, split, own, predictions, falls_to)
+            entrant = cls._answering(gold, split, own, predictions, answers, falls_to)
             entrant.delivered  # noqa: B018  # Whatever it lacks is refused here, under its own name.
         return entrant
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evaluation.examination.gold import Gold, GoldSplit, whole_text
+from evaluation.examination.gold import Gold, GoldSplit
+from evaluation.examination.ticket_files import read_ticket_file, subjects_and_texts, whole_texts
 from evaluation.scoring.slices import SEEN, TRAINING, TRAINING_TEXT, UNSEEN
 from labeling.card import spelling
-from labeling.files.columns import ColumnChoice, name_exported_slices, resolve
 from labeling.texts import fingerprint
-from workspace.tables.read import read_table
-from workspace.tables.table import Table
+from workspace.tables.table import Table, as_number
 
 _NO_VALUE = "unknown"
 
@@ -51,16 +50,12 @@ class Overlap:
 
 def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
     keys = [key for part in gold.splits.values() for key in part.keys]
-    names = list(next(iter(gold.splits.values())).split.columns)
-    table = read_table(data, filename, [*ColumnChoice().headers(), *names])
-    table.refuse_bad_rows()
-    name_exported_slices(table)
+    table, columns = read_ticket_file(data, filename, gold)
     texts, seen = _trained_on(table), {}
-    for name in names:
-        if header := table.find([name]):
-            known = set(map(_loosely, set(table.columns[header])))
-            values = (value for part in gold.splits.values() for value in part.split.columns[name])
-            seen[name] = [key for key, value in zip(keys, values, strict=True) if value and _loosely(value) in known]
+    for name, cells in columns.items():
+        values = [value for part in gold.splits.values() for value in part.split.columns[name]]
+        found = _among(values, cells)
+        seen[name] = [key for key, value in zip(keys, values, strict=True) if value in found]
     digest = f"sha256:{hashlib.sha256(data).hexdigest()}"
     if not texts:
         if not seen:
@@ -70,24 +65,17 @@ def read_training(data: bytes, filename: str, gold: Gold) -> Overlap:
     return Overlap(digest, len(table.rows), [keys[i] for i in identical], [keys[i] for i in near], seen)
 
 
-def table_texts(table: Table) -> list[str] | None:
-    found = resolve(ColumnChoice(), table)
-    if not found.subject and not found.text:
-        return None
-    subjects, texts = (table.columns[name] if name else [""] * len(table.rows) for name in (found.subject, found.text))
-    return list(map(whole_text, subjects, texts))
-
-
 def _trained_on(table: Table) -> list[str]:
     """With and without their subjects. Subjects alone would match nothing, and so pass for a clean file."""
-    found = resolve(ColumnChoice(), table)
-    bodies = [text for text in table.columns[found.text] if text.strip()] if found.text else []
-    return [*bodies, *(table_texts(table) or ())] if bodies and found.subject else bodies
+    subjects, texts = subjects_and_texts(table)
+    bodies = [text for text in texts if text.strip()]
+    return [*bodies, *whole_texts(subjects, texts)] if bodies and subjects else bodies
 
 
-def _loosely(value: str) -> str:
-    """Spreadsheets and data frames turn 007 into 7 and 7.0. A missed match would pass a seen group off as unseen."""
-    return spelling(value).removesuffix(".0").lstrip("0")
+def _among(values: list[str], cells: list[str]) -> set[str]:
+    """Matched loosely, because a missed match would pass a seen group off as unseen."""
+    known = {as_number(spelling(cell)) for cell in set(cells)}
+    return {value for value in set(values) if value and as_number(spelling(value)) in known}
 
 
 def _repeated(own: list[str], others: list[str]) -> tuple[list[int], list[int]]:

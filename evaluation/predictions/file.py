@@ -22,8 +22,11 @@ from workspace.tables.table import ABSENT, ID_HEADERS, Table
 
 
 def read_predictions(data: bytes, filename: str, card: Card) -> Predictions:
+    return predictions_in(read_table(data, filename, expected_headers(card), pack=partial(_packed, card)), card)
+
+
+def predictions_in(table: Table, card: Card) -> Predictions:
     """Refuses only rows that belong to no ticket. Other faults wait until the tickets are known."""
-    table = read_table(data, filename, expected_headers(card), pack=partial(_packed, card))
     keys = table.ids()
     asked = question_cells(table, card)
     alone = asked is not None or len(card.questions) == 1

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from evaluation.scoring.measurement import Quantity
-from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.metrics import HEADLINE, METRICS
 from evaluation.scoring.outcomes import Bools, Outcomes
 from evaluation.scoring.scorer import Scorer
 
@@ -15,7 +15,6 @@ CHANGES: dict[str, tuple[str, Callable[[Outcomes, Outcomes], Bools]]] = {
     "broken": ("Newly broken", lambda own, other: other.accurate & ~own.accurate),
     "differ": ("Answers differ", lambda own, other: own.answer != other.answer),
 }
-_COMPARED = ("accuracy", "answered_accuracy", "coverage", "macro_f1")
 
 
 def comparison(scorer: Scorer, question: str) -> dict[str, Any] | None:
@@ -26,7 +25,7 @@ def comparison(scorer: Scorer, question: str) -> dict[str, Any] | None:
     if not scorer.of_incumbent:
         return None
     own, other = scorer.outcomes[question], scorer.of_incumbent[question]
-    names = ("accuracy",) if scorer.is_comparison else (*_COMPARED, *(["cost"] if own.prices is not None else []))
+    names = ("accuracy",) if scorer.is_comparison else (*HEADLINE, *(["cost"] if own.prices is not None else []))
     return {
         "tickets": own.total,
         **{name: int(chosen(own, other).sum()) for name, (_, chosen) in CHANGES.items()},

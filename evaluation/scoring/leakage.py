@@ -5,13 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from evaluation.scoring.measurement import Quantity
-from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.metrics import HEADLINE, METRICS
 from evaluation.scoring.scorer import Scorer
 from evaluation.scoring.slices import SEEN, TRAINING_TEXT
 from evaluation.scoring.verdicts import Finding, Verdict
 from workspace.text import counted
-
-_SHOWN = ("accuracy", "answered_accuracy", "coverage", "macro_f1")
 
 
 def without_leaks(scorer: Scorer, findings: Sequence[Finding]) -> dict[str, Any] | None:
@@ -38,7 +36,7 @@ def without_leaks(scorer: Scorer, findings: Sequence[Finding]) -> dict[str, Any]
             {"question": question, "metric": name, "title": METRICS[name].title}
             | {"with": scorer.value(Quantity(name, question)), "without": clean.value(Quantity(name, question))}
             for question in scorer.outcomes
-            for name in _SHOWN
+            for name in HEADLINE
             if not scorer.is_comparison
         ],
     }

@@ -186,3 +186,5 @@ METRICS: dict[str, Metric] = {
         needs="order",
     ),
 }
+# Shown wherever two scores are set side by side.
+HEADLINE = ("accuracy", "answered_accuracy", "coverage", "macro_f1")
