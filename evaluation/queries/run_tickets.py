@@ -13,6 +13,7 @@ from evaluation.scoring import slices
 from evaluation.scoring.comparison import CHANGES
 from evaluation.scoring.measurement import ALL
 from evaluation.scoring.outcomes import ABSTAINED, CORRECT, VIOLATION, WRONG, Outcomes
+from evaluation.scoring.scorer import Scorer
 from labeling.card import Question
 from workspace.errors import NotFound
 
@@ -99,14 +100,11 @@ class ScoredTickets:
 
 def scored_tickets(run: Run, selection: Selection) -> ScoredTickets:
     question, replayed = run.gold_set.card.card.question(selection.question), replay(run)
-    scorer, key = replayed.scorer, question.key
-    matches = _matches(selection, scorer.outcomes[key], scorer.of_incumbent.get(key), scorer.columns[key])
-    return ScoredTickets(replayed, question, np.flatnonzero(matches))
+    return ScoredTickets(replayed, question, np.flatnonzero(_matches(selection, replayed.scorer, question.key)))
 
 
-def _matches(
-    selection: Selection, outcomes: Outcomes, other: Outcomes | None, columns: dict[str, slices.Column]
-) -> NDArray[np.bool_]:
+def _matches(selection: Selection, scorer: Scorer, question: str) -> NDArray[np.bool_]:
+    outcomes, other = scorer.outcomes[question], scorer.of_incumbent.get(question)
     column, value = slices.parts(selection.slice)
     try:
         if other and selection.outcome in CHANGES:
@@ -114,7 +112,7 @@ def _matches(
         else:
             matches = OUTCOMES[selection.outcome][1](outcomes)
         if column:
-            matches &= columns[column].has(value)
+            matches &= scorer.columns[question][column].has(value)
         if selection.by:
             matches = matches & (outcomes.fell_back == {CANDIDATE: False, FALLBACK: True}[selection.by])
         for label, sides in (
