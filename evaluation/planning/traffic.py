@@ -67,7 +67,9 @@ def values(quantity: Quantity, frame: Outcomes, truth: Ints, answer: Ints, weigh
     classes = len(frame.classes)  # which is also the code of a violation, an answer that belongs to none
 
     def by_class(codes: Ints, lines: Floats) -> Floats:
-        return np.array([np.bincount(codes, line, classes + 1)[:classes] for line in lines])
+        places = codes + (classes + 1) * np.arange(len(lines))[:, None]
+        totals = np.bincount(places.ravel(), lines.ravel(), len(lines) * (classes + 1))
+        return np.ascontiguousarray(totals.reshape(len(lines), -1)[:, :classes], dtype=np.float64)
 
     support = by_class(truth, weights)
     scores = 2 * by_class(truth, weights * (truth == answer)) / np.maximum(support + by_class(answer, weights), 1e-12)

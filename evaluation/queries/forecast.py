@@ -1,14 +1,22 @@
 """The tickets that a plan needs under some assumptions, and what each role may learn of that."""
 
+import hashlib
+import pickle
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from django.core.cache import cache
 
 from evaluation.models import Run
 from evaluation.plan import Plan
 from evaluation.planning.needs import Need, need
+from evaluation.planning.outlook import Outlook
 from evaluation.planning.traffic import SIMULATED
 from evaluation.queries.disclosure import disclosed
 from evaluation.queries.outlooks import Assumed, after_run
 from evaluation.scoring.attempts import tail
+from evaluation.scoring.measurement import Proportions
 from labeling.models import Judgment, Round
 from labeling.queries.rounds import pace
 from workspace.models import Project, Role
@@ -44,7 +52,15 @@ class Habits:
 
 def forecast(assumed: list[Assumed], plan: Plan, attempt: int) -> Forecast:
     risk = tail(plan.attempts, attempt)
-    return Forecast([(each, need(each.outlook, risk, plan.proportions)) for each in assumed])
+    return Forecast([(each, _need(each.outlook, risk, plan.proportions)) for each in assumed])
+
+
+def _need(outlook: Outlook, risk: float, proportions: Proportions) -> Need:
+    """A simulated one is kept, under a digest of all that it follows from."""
+    find = partial(need, outlook, risk, proportions)
+    if outlook.quantity.metric not in SIMULATED:
+        return find()
+    return cast(Need, cache.get_or_set(f"need:{hashlib.sha256(pickle.dumps(find)).hexdigest()}", find, timeout=None))
 
 
 def disclosed_outlooks(run: Run, role: Role) -> tuple[list[Assumed], int]:

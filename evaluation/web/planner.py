@@ -38,12 +38,13 @@ def planner(request: ProjectRequest, number: int) -> HttpResponse:
     data, found = form.cleaned_data, forecast(form.assumed(), version.plan, attempt=1)
     needed = effort(found.tickets, data["dev_percent"] / 100, data["overlap"], data["seconds"])
     settled = project.results.filter(status__in=SETTLED).exclude(status__in=MACHINE_MADE).count()
+    to_label = max(0, needed.tickets - settled)
     answer = {
         "rows": form.rows(found),
         "forecast": found,
         "effort": needed,
         "settled": settled,
-        "to_label": max(0, needed.tickets - settled),
-        "unlabeled": in_need_of_labels(project).count(),
+        "to_label": to_label,
+        "unlabeled": in_need_of_labels(project)[:to_label].count(),  # It is shown only if they are too few.
     }
     return render(request, "evaluation/planner/plan.html", context | answer)

@@ -1,9 +1,13 @@
 import re
+from unittest.mock import Mock
+from uuid import uuid4
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evaluation.actions.plans import lock_plan
 from evaluation.plan import Plan
+from evaluation.planning import needs
 from evaluation.queries import forecast
 from labeling.card import Card
 from tests.support.inconclusive import answers, inconclusive, truth
@@ -44,6 +48,29 @@ def test_the_planner_takes_prevalence_from_imported_labels_and_the_rest_from_the
     assert re.search(r"Test tickets\s*4,780.*Tickets in all\s*9,560.*Agent hours\s*95\.6", words(changed))
     assert "9,520 tickets to label" in words(changed)
     assert "has only 0 unlabeled tickets" in words(changed)
+
+
+def test_the_planner_says_whether_the_unlabeled_tickets_are_enough(team):
+    team.import_tickets(500)
+    lock(team, RECALL)
+
+    assert "Set up this round" in post(team, "planner", share_0=100, dev_percent=0)  # It takes 478.
+    assert "has only 500 unlabeled tickets" in words(post(team, "planner", share_0=50, dev_percent=0))
+
+
+def test_the_planner_simulates_again_only_when_an_assumption_changes(team, monkeypatch):
+    simulated = Mock(side_effect=[111, 222, 333])
+    monkeypatch.setattr(needs, "simulated_need", simulated)
+    monkeypatch.setattr(forecast, "cache", LocMemCache(uuid4().hex, {}))
+    team.import_tickets(40)
+    lock(team, {"criteria": [{"metric": "macro_f1", "at_least": 0.8}]})
+
+    def tickets(**assumed):
+        return re.search(r"Test tickets\s*(\d+)", words(post(team, "planner", **assumed)))[1]
+
+    assert [tickets(value_0=value) for value in (90, 95, 90)] == ["111", "222", "111"]
+    team.settle({n: truth(n) for n in range(1, 41)})
+    assert tickets(value_0=90) == "333"
 
 
 def test_the_planner_starts_from_dev_results_and_the_measured_pace(team):
