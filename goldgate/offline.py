@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from evaluation.examination.exported import score_export
+from evaluation.examination.exported import ExportedGold, score_export
 from evaluation.examination.submission import AGAINST, RECENT, TRAINING, File
 from evaluation.plan import Plan
 from labeling.goldset.verify import read_folder
@@ -36,7 +36,8 @@ def score(
     read = Plan.from_data(dict(plan)) if isinstance(plan, Mapping) else Plan.read_file(Path(plan))
     given = {AGAINST: against, TRAINING: training, RECENT: recent}
     files = {kind: _file(rows, kind) for kind, rows in given.items() if rows is not None}
-    return score_export(read_folder(Path(export)), read, split, _file(predictions, "predictions"), files)
+    gold = ExportedGold(read_folder(Path(export)))
+    return score_export(gold, read, split, _file(predictions, "predictions"), files)
 
 
 def _file(rows: Rows, name: str) -> File:

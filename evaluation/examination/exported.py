@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from evaluation.examination.examine import examine
-from evaluation.examination.gold import GoldSplit, SecondRuler, as_split, check_fit, unfit_labels, whole_text
+from evaluation.examination.gold import GoldSplit, SecondRuler, as_splits, check_fit, unfit_labels, whole_text
 from evaluation.examination.past import Past
 from evaluation.examination.submission import Evidence, File
 from evaluation.plan import Plan
@@ -21,43 +21,49 @@ NO_ATTEMPTS = (
 
 
 class ExportedGold:
+    """It keeps none of the export's rows, whose memory the predictions can then have."""
+
     def __init__(self, export: Export) -> None:
-        self._manifest, self._all = export.manifest, export.rows
-        self._rows = {name: [row for row in export.rows if row.split == name and row.labels] for name in SPLITS}
-        self.card, self.digest = export.card, export.manifest["digest"]
-        self.splits: Mapping[str, GoldSplit] = {
-            name: as_split(self.card, export.manifest, rows) for name, rows in self._rows.items()
-        }
+        self.card, self.manifest, self.digest = export.card, export.manifest, export.manifest["digest"]
+        self.splits: Mapping[str, GoldSplit] = as_splits(self.card, self.manifest, export.rows)
+        self._texts, self._dates, self._erased, self._values = {}, {}, {}, {}
+        for split in SPLITS:
+            rows = [row for row in export.rows if row.split == split]
+            self._values[split] = {name: {row.slices[name] for row in rows} for name in self.manifest["slice_columns"]}
+            rows = [row for row in rows if row.labels]
+            self._texts[split] = [row.subject for row in rows], [row.text for row in rows]
+            self._dates[split] = [row.date for row in rows]
+            self._erased[split] = sum(bool(row.erased) for row in rows)
 
     def texts(self, split: str) -> list[str]:
-        return [whole_text(row.subject, row.text) for row in self._rows[split]]
+        return list(map(whole_text, *self._texts[split]))
 
     def dates(self, split: str) -> list[str]:
-        return [row.date for row in self._rows[split]]
+        return self._dates[split]
 
     def columns(self, split: str, names: Collection[str]) -> dict[str, list[str]]:
         """An export holds only the columns that are slices."""
-        return {name: [row.slices.get(name, "") for row in self._rows[split]] for name in names}
+        part = self.splits[split]
+        return {name: part.split.columns.get(name) or [""] * len(part.keys) for name in names}
 
     def values_outside(self, split: str, column: str) -> set[str]:
-        return {row.slices[column] for row in self._all if row.split != split}
+        return {value for other in SPLITS if other != split for value in self._values[other][column]}
 
     def caveats(self, split: str) -> Iterable[str]:
-        machine_made = sum(row.source in MACHINE_MADE for row in self._rows[split])
-        return unfit_labels(self._manifest, machine_made)
+        return unfit_labels(self.manifest, sum(map(self.splits[split].split.sources.count, MACHINE_MADE)))
 
     def erased(self, split: str) -> int:
-        return sum(bool(row.erased) for row in self._rows[split])
+        return self._erased[split]
 
     def second_ruler(self) -> SecondRuler | None:
         return None
 
 
 def score_export(
-    export: Export, plan: Plan, split: str, predictions: File, files: Mapping[str, File]
+    gold: ExportedGold, plan: Plan, split: str, predictions: File, files: Mapping[str, File]
 ) -> dict[str, Any]:
     """The scorecard that a first attempt in the project would get."""
-    manifest, gold = export.manifest, ExportedGold(export)
+    manifest = gold.manifest
     if split in SPLITS and len(gold.splits[split].keys) < manifest[split]:
         other = " Score on dev instead." if split == TEST and gold.splits[DEV].keys else ""
         raise Invalid(f"This export withholds the labels of {split}.{other}")

@@ -1,7 +1,8 @@
 """A gold set in the form that a run takes."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ from evaluation.scoring.inputs import NO_LABEL, Split
 from evaluation.scoring.scorecard import unknown_slice_columns
 from evaluation.scoring.weighting import Weighting
 from labeling.card import OUT_OF_SCOPE, Card
-from labeling.goldset.digest import DEV, TEST, GoldRow
+from labeling.goldset.digest import DEV, SPLITS, TEST, GoldRow
 from workspace.errors import Invalid
 from workspace.text import counted
 
@@ -54,18 +55,43 @@ class Gold(Protocol):
     def second_ruler(self) -> SecondRuler | None: ...
 
 
-def as_split(card: Card, facts: Mapping[str, Any], rows: Sequence[GoldRow]) -> GoldSplit:
-    """`facts` are a gold set's, or an export's manifest."""
-    labels, several = {}, {}
-    for question in card.questions:
-        codes = {key: code for code, key in enumerate(question.label_keys)} | {OUT_OF_SCOPE: NO_LABEL}
-        given = [codes[row.labels[question.key]] for row in rows if row.labels]
-        labels[question.key] = np.array(given, dtype=np.int64)
-        several[question.key] = np.array([question.key in row.several for row in rows], dtype=bool)
-    columns = {name: [row.slices[name] for row in rows] for name in facts["slice_columns"]}
-    weighting = Weighting.of(facts["design"], [row.stratum for row in rows]) if rows and rows[0].stratum else None
-    split = Split(labels, columns, [row.source for row in rows], several, weighting=weighting)
-    return GoldSplit([row.key for row in rows], split)
+@dataclass(frozen=True)
+class Labeled:
+    """What scoring reads of some `GoldRow`s, by column. A row for each ticket takes far more time and memory."""
+
+    keys: list[str] = field(default_factory=list)
+    labels: list[dict[str, str]] = field(default_factory=list)
+    slices: list[dict[str, str]] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    several: list[list[str]] = field(default_factory=list)
+    strata: list[int] = field(default_factory=list)
+
+    def as_split(self, card: Card, facts: Mapping[str, Any]) -> GoldSplit:
+        """`facts` are a gold set's, or an export's manifest."""
+        labels, several = {}, {}
+        for question in card.questions:
+            key = question.key
+            codes = {label: code for code, label in enumerate(question.label_keys)} | {OUT_OF_SCOPE: NO_LABEL}
+            labels[key] = np.array([codes[each[key]] for each in self.labels], dtype=np.int64)
+            several[key] = np.array([key in each for each in self.several], dtype=bool)
+        columns = {name: [each[name] for each in self.slices] for name in facts["slice_columns"]}
+        weighting = Weighting.of(facts["design"], self.strata) if self.strata and self.strata[0] else None
+        return GoldSplit(self.keys, Split(labels, columns, self.sources, several, weighting=weighting))
+
+
+def as_splits(card: Card, facts: Mapping[str, Any], rows: Iterable[GoldRow]) -> dict[str, GoldSplit]:
+    """Of the rows that have labels. It keeps none of them, so their texts can go as they are read."""
+    parts = {name: Labeled() for name in SPLITS}
+    for row in rows:
+        if row.labels:
+            part = parts[row.split]
+            part.keys.append(row.key)
+            part.labels.append(row.labels)
+            part.slices.append(row.slices)
+            part.sources.append(sys.intern(row.source))
+            part.several.append(row.several)
+            part.strata.append(row.stratum)
+    return {name: part.as_split(card, facts) for name, part in parts.items()}
 
 
 def whole_text(subject: str, text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ _NO_ENTRIES = Entries(np.empty(0, dtype=np.int64), [], [], {}, [])
 
 def align(questions: Mapping[str, Entries], keys: Sequence[str], card: Card) -> Answers:
     faults = Faults()
-    positions = {key: position for position, key in enumerate(keys)}
+    positions = dict(zip(keys, range(len(keys)), strict=True))
     labels, confidence, latencies = {}, {}, []
     tables, failures, violations = {}, [], {}
     missing: set[str] = set()
@@ -68,7 +69,7 @@ def align(questions: Mapping[str, Entries], keys: Sequence[str], card: Card) -> 
 
 def _match(entries: Entries, positions: Mapping[str, int], faults: Faults) -> NDArray[np.int64]:
     """Each ticket's entry, or -1. Reports repeats, and the faults that were found on reading."""
-    tickets = np.array([positions.get(key, -1) for key in entries.keys], dtype=np.int64)
+    tickets = np.fromiter(map(positions.get, entries.keys, repeat(-1)), np.int64, len(entries.keys))
     counted_in = np.flatnonzero(tickets >= 0)
     found = np.full(len(positions), -1, dtype=np.int64)
     present, first = np.unique(tickets[counted_in], return_index=True)

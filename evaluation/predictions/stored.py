@@ -46,7 +46,8 @@ class Predictions:
         digest = hashlib.sha256(orjson.dumps(self.facts, option=orjson.OPT_SORT_KEYS) if self.facts else b"")
         for question, entries in self.questions.items():
             keys = entries.keys
-            labels = list(map(spelling, entries.labels or [""] * len(keys)))
+            written = entries.labels or [""] * len(keys)
+            labels = list(map({label: spelling(label) for label in set(written)}.__getitem__, written))
             numbers = np.array(list(entries.numbers.values()), dtype="<f8").reshape(-1, len(keys)).T
             if len(set(keys)) < len(keys):  # Rows with one id are still in the file's order.
                 order = sorted(range(len(keys)), key=lambda i: (keys[i], labels[i], numbers[i].tobytes()))

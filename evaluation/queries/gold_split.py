@@ -1,14 +1,13 @@
 """A stored gold set, as a run reads it."""
 
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import orjson
 from django.db.models import QuerySet
 
-from evaluation.examination.gold import GoldSplit, as_split, unfit_labels, whole_text
-from labeling.goldset.digest import SPLITS, GoldRow
+from evaluation.examination.gold import GoldSplit, Labeled, as_splits, unfit_labels, whole_text
 from labeling.models import GoldSet, GoldTicket
 from labeling.queries.gold_sets import verified_rows
 from labeling.settling import MACHINE_MADE
@@ -17,10 +16,7 @@ from workspace import sql
 
 def load_splits(gold: GoldSet) -> dict[str, GoldSplit]:
     """Both splits, once the digest has been checked."""
-    rows: dict[str, list[GoldRow]] = {split: [] for split in SPLITS}
-    for row in verified_rows(gold):
-        rows[row.split].append(GoldRow(row.key, "", "", *row[3:]))
-    return {name: as_split(gold.card.card, gold.facts, part) for name, part in rows.items()}
+    return as_splits(gold.card.card, gold.facts, verified_rows(gold))
 
 
 def in_order(gold: GoldSet, split: str) -> QuerySet[GoldTicket]:
@@ -33,13 +29,15 @@ def read_split(gold: GoldSet, split: str) -> GoldSplit:
 
 
 def split_of(gold: GoldSet, tickets: QuerySet[GoldTicket]) -> GoldSplit:
-    stored = tickets.values_list("key", "split", "labels", "slices", "source", "several", "stratum")
-    parse = lru_cache(4096)(orjson.loads)
-    rows = [
-        GoldRow(key, "", "", split, parse(labels), parse(slices), source, parse(several), stratum=stratum)
-        for key, split, labels, slices, source, several, stratum in sql.raw_rows(stored)
-    ]
-    return as_split(gold.card.card, gold.facts, rows)
+    rows = sql.raw_rows(tickets.values_list("key", "source", "stratum", "labels", "slices", "several"))
+    keys, sources, strata, *written = (list(map(itemgetter(column), rows)) for column in range(6))
+    labels, slices, several = map(_parsed, written)
+    return Labeled(keys, labels, slices, sources, several, strata).as_split(gold.card.card, gold.facts)
+
+
+def _parsed(cells: list[str]) -> list[Any]:
+    known = {cell: orjson.loads(cell) for cell in set(cells)}
+    return list(map(known.__getitem__, cells))
 
 
 def texts_of(tickets: QuerySet[GoldTicket]) -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 from evaluation.actions.attachments import Attachments
 from evaluation.actions.designs import draw_more
 from evaluation.actions.runs import request_run
-from evaluation.examination.exported import score_export
+from evaluation.examination.exported import ExportedGold, score_export
 from evaluation.plan import Plan
 from evaluation.queries.designs import described, find_design
 from labeling.actions.rounds import close_round
@@ -74,7 +74,7 @@ def test_rates_are_weighted_and_counts_raw_on_the_page_in_an_export_and_after_an
     rows = map(json.loads, (folder / "test.jsonl").read_text().splitlines())
     assert {(int(row["id"]) in CHAT, row["weight"]) for row in rows} == {(True, 20 / 12), (False, 180 / 12)}
     name, file = table(predictions(erring(POOL, CHAT)))
-    offline = score_export(read_folder(folder), Plan.from_data(plan), "test", (file.read(), name), {})
+    offline = score_export(ExportedGold(read_folder(folder)), Plan.from_data(plan), "test", (file.read(), name), {})
     assert offline["criteria"] == run.scorecard["criteria"]
 
     other = Team(name="other")
