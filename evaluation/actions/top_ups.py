@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from evaluation.models import Run
-from evaluation.queries.top_ups import left_for, top_up_obstacle
+from evaluation.queries.top_ups import supply_for, top_up_obstacle
 from evaluation.queries.unanswered import unanswered
 from labeling.actions.exporting import put_to_use
 from labeling.actions.exposure import expose
@@ -25,7 +25,7 @@ def start_top_up(actor: Actor, run: Run, size: int, overlap: int) -> Round:
         if obstacle := top_up_obstacle(run):
             raise Conflict(obstacle)
         pool = pool_of(run.gold_set)
-        if (left := left_for(run.gold_set)) < size:
+        if (left := supply_for(run.gold_set).left) < size:
             way_out = "Draw fewer" if pool else "Import more, or draw fewer"
             raise Conflict(f"There are only {counted(left, 'unlabeled ticket')} to draw. {way_out}.")
         if pool:

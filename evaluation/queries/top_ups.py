@@ -1,5 +1,7 @@
 """Where a top-up stands: from the INCONCLUSIVE run, through the round and the freeze, to the next run."""
 
+from typing import NamedTuple
+
 from django.db.models import Exists, OuterRef
 
 from evaluation.models import Run
@@ -32,9 +34,18 @@ def topped_up_run(gold: GoldSet) -> Run | None:
     return listed_runs(gold.project).get(number=top_up.design["run"]) if top_up else None
 
 
-def left_for(gold: GoldSet) -> int:
+class Supply(NamedTuple):
     """The tickets that a top-up can draw."""
-    return left_to_draw(pool) if (pool := pool_of(gold)) else origin_of(gold).unlabeled.count()
+
+    left: int
+    filtered: bool = False  # as the earlier rounds were
+
+
+def supply_for(gold: GoldSet) -> Supply:
+    if pool := pool_of(gold):
+        return Supply(left_to_draw(pool))
+    origin = origin_of(gold)
+    return Supply(origin.unlabeled.count(), bool(origin.filters))
 
 
 def top_up_obstacle(run: Run) -> str:

@@ -17,13 +17,12 @@ from evaluation.queries.forecast import disclosed_outlooks, forecast, team_habit
 from evaluation.queries.history import commitment
 from evaluation.queries.outlooks import after_run
 from evaluation.queries.runs import runs_in_full
-from evaluation.queries.top_ups import left_for, newer_gold_set, top_up_obstacle, top_up_since
+from evaluation.queries.top_ups import newer_gold_set, supply_for, top_up_obstacle, top_up_since
 from evaluation.scoring.verdicts import Verdict
 from evaluation.scoring.wording import title
 from evaluation.web.assumptions import AssumptionsForm, in_words
 from labeling.goldset.digest import TEST
 from labeling.queries.pools import design_number, pool_of
-from labeling.queries.populations import origin_of
 from labeling.stats.strata import FEWEST
 from workspace.access import LEADS
 from workspace.errors import Conflict, Invalid
@@ -128,13 +127,13 @@ def start(request: ProjectRequest, number: int) -> HttpResponse:
 
 
 def _offer(run: Run, tickets: int, overlap: int, seconds: float) -> dict[str, Any]:
-    design, left = design_number(run.gold_set), left_for(run.gold_set)
+    left, filtered = supply_for(run.gold_set)
     return {
         "effort": effort(tickets, 0, overlap, seconds),
         "overlap": overlap,
         "seconds": seconds,
         "left": left,
         "size": min(tickets, left),
-        "design": design,
-        "filtered": not design and bool(origin_of(run.gold_set).filters),
+        "design": design_number(run.gold_set),
+        "filtered": filtered,
     }
