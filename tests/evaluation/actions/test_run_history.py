@@ -1,9 +1,15 @@
 """Attempts, hindsight, and the other reasons for which meeting every criterion is no PASS."""
 
+import re
+from unittest.mock import Mock
+
 import pytest
 
+from evaluation.queries import set_pairs
+from evaluation.queries.history import commitment
 from labeling.actions.cards import publish_card
 from labeling.card import Card
+from tests.support.erasing import erase
 from tests.support.scored import floor, frozen, predicted
 from tests.support.team import CARD
 from workspace.errors import Invalid
@@ -87,6 +93,20 @@ def test_labels_replaced_by_an_import_or_a_decision_after_a_test_result_are_hind
     verdict, caveats = outcome(team.evaluate(team.freeze("v2", dev_share=0), floor(0.5), ROWS))
     assert verdict == "INCONCLUSIVE"
     assert "after a test result on “v1”, the labels of 1 test ticket were replaced" in caveats
+
+
+def test_two_sets_are_compared_again_only_after_an_erasure_or_a_new_card(team, gold, monkeypatch):
+    plan, later = team.evaluate(gold, floor(0.5), ROWS).plan, team.freeze("v2", dev_share=0)
+    monkeypatch.setattr(set_pairs, "relabeled_with_hindsight", Mock(side_effect=[7, 8, 9], __name__="relabeled"))
+
+    def replaced():
+        return re.search(r"labels of (\d) test tickets", commitment(later, plan).caveats[0])[1]
+
+    assert [replaced(), replaced()] == ["7", "7"]
+    erase(team, 1)
+    assert replaced() == "8"
+    publish_card(team.lead, team.project, Card.from_data(CARD | {"task": "Route them."}))
+    assert replaced() == "9"
 
 
 def test_labels_replaced_before_any_test_result_are_no_hindsight(team, gold):
