@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evaluation.actions.runs import check_run, rejudged, store_run
 from evaluation.models import Run
-from evaluation.queries.gold_split import load_splits
+from evaluation.queries.judging import StoredGold
 from evaluation.queries.side_by_side import not_rescored
 from labeling.actions.correcting import stage_correction
 from labeling.goldset.digest import DEV, TEST
@@ -41,12 +41,12 @@ def rescore(claim: Claim) -> None:
         gold = stage_correction(claim, find_challenge(project, claim.params["challenge"]), claim.params["name"])
     else:
         gold = project.gold_sets.get(pk=claim.params["gold_set"])
-    splits, runs, judged, notes = load_splits(gold), list(_earlier_runs(gold)), [], []
+    checked, runs, judged, notes = StoredGold(gold), list(_earlier_runs(gold)), [], []
     for done, run in enumerate(runs):
         claim.report(f"Rescoring run {run.number}", 30 + 65 * done // len(runs))
         try:
             check_run(gold, run.plan, run.split)
-            result = rejudged(run, gold, splits)
+            result = rejudged(run, checked)
             if run.split == TEST and result.found.attempt != run.attempt:
                 raise Conflict(_NEW_ATTEMPT)
             judged.append((run, result))

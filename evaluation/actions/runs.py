@@ -7,7 +7,7 @@ from typing import Any
 
 from evaluation.actions.attachments import PREDICTIONS, Attachments, as_named, evidence_of, unpacked
 from evaluation.examination.examine import Judged
-from evaluation.examination.gold import GoldSplit, check_fit
+from evaluation.examination.gold import check_fit
 from evaluation.examination.submission import TRAINING, Evidence, File, Named, check_evidence
 from evaluation.models import Candidate, PlanVersion, Run
 from evaluation.predictions import read_predictions
@@ -87,10 +87,10 @@ def judge(claim: Claim, gold: StoredGold, plan: PlanVersion, split: str, candida
         claim.finish("scored a candidate", {"run": run.number, "split": split, "verdict": run.verdict, "notes": notes})
 
 
-def rejudged(run: Run, gold: GoldSet, splits: Mapping[str, GoldSplit]) -> Result:
+def rejudged(run: Run, gold: StoredGold) -> Result:
     """An earlier run's inputs, judged on another version of its gold set."""
     evidence = Evidence(as_named(run.incumbent) if run.incumbent else None, drift=run.scorecard.get("drift"))
-    return _result(StoredGold(gold, splits), run.plan, run.split, as_named(run.candidate), evidence)
+    return _result(gold, run.plan, run.split, as_named(run.candidate), evidence)
 
 
 def _result(gold: StoredGold, plan: PlanVersion, split: str, candidate: Named, evidence: Evidence) -> Result:

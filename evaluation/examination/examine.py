@@ -71,7 +71,7 @@ def examine(gold: Gold, plan: Plan, split: str, predictions: Predictions, eviden
     caveats = [*caveats_of(gold, plan, split, scored), *drift_caveat(drifted)]
     numbering, second = Numbering(), None
     if split == TEST:
-        numbering, second = number_test_run(past, entered, dev.keys, evidence.training), gold.second_ruler()
+        numbering, second = number_test_run(past, entered, dev.keys, evidence.training), gold.second_ruler
         caveats += past.hindsight
     shared: Json = {"seed": SEED, "incumbent": Incumbent(other.delivered, other.answers) if other else None}
     scoring = partial(

@@ -55,6 +55,7 @@ class ExportedGold:
     def erased(self, split: str) -> int:
         return self._erased[split]
 
+    @property
     def second_ruler(self) -> SecondRuler | None:
         return None
 

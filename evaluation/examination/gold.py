@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -22,6 +23,10 @@ from workspace.text import counted
 class GoldSplit:
     keys: list[str]
     split: Split
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {key: position for position, key in enumerate(self.keys)}
 
 
 class SecondRuler(NamedTuple):
@@ -52,6 +57,7 @@ class Gold(Protocol):
 
     def erased(self, split: str) -> int: ...
 
+    @property
     def second_ruler(self) -> SecondRuler | None: ...
 
 

@@ -1,6 +1,7 @@
 """A run on a stored gold set, with what the project knows of earlier runs."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -26,9 +27,9 @@ from workspace.errors import Invalid
 class StoredGold:
     """A `Gold`, whose digest has been checked."""
 
-    def __init__(self, gold: GoldSet, splits: Mapping[str, GoldSplit] | None = None) -> None:
+    def __init__(self, gold: GoldSet) -> None:
         self.stored, self.card, self.digest = gold, gold.card.card, gold.digest
-        self.splits = splits or load_splits(gold)
+        self.splits: Mapping[str, GoldSplit] = load_splits(gold)
 
     def texts(self, split: str) -> list[str]:
         return texts_of(in_order(self.stored, split))
@@ -49,6 +50,7 @@ class StoredGold:
     def erased(self, split: str) -> int:
         return erased_count(self.stored, split)
 
+    @cached_property
     def second_ruler(self) -> SecondRuler | None:
         return second_ruler(self.stored, self.splits[TEST])
 

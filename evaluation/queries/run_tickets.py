@@ -74,7 +74,8 @@ class ScoredTickets:
         return [self.run.gold.keys[position] for position in self.positions.tolist()]
 
     def without(self, keys: Collection[str]) -> Self:
-        return replace(self, positions=self.positions[[key not in keys for key in self.keys]]) if keys else self
+        gone = [self.run.gold.positions[key] for key in keys]
+        return replace(self, positions=self.positions[~np.isin(self.positions, gone)]) if gone else self
 
     def __getitem__(self, part: slice) -> list[Scored]:
         (gold, answers, scorer), key = self.run, self.question.key

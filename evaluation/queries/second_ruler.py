@@ -15,8 +15,7 @@ def second_ruler(gold: GoldSet, test: GoldSplit) -> SecondRuler | None:
     tickets, unreviewed = uncounted_corrections(gold)
     if not tickets:
         return None
-    positions = {key: position for position, key in enumerate(test.keys)}
-    places, sources = [positions[each.key] for each in tickets], list(test.split.sources)
+    places, sources = [test.positions[each.key] for each in tickets], list(test.split.sources)
     for place, each in zip(places, tickets, strict=True):
         sources[place] = each.source
     labels, several = {}, {}
