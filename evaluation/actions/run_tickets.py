@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
-from django.db.models import F
 
 from evaluation.models import Run
 from evaluation.queries.disclosure import ticket_readers
@@ -31,8 +30,7 @@ def open_tickets(user: User, run: Run, selection: Selection, page: str | None, p
     project = run.project
     authorize(user, project, ticket_readers(run))
     found = scored_tickets(run, selection)
-    # The sum keeps SQLite off the gold set's index, by which it would read every ticket to find a page of them.
-    frozen = GoldTicket.objects.alias(of=F("gold_set") + 0).filter(of=run.gold_set_id, split=run.split)
+    frozen = run.gold_set.tickets.filter(split=run.split)
     with writing(user, project, ticket_readers(run)):
         listed = found.without(reopened_keys(run.gold_set, run.split))
         shown = Paginator(listed, per_page).get_page(page)
