@@ -120,12 +120,13 @@ def _check(title: str, kind: str, value: float, of: str, before: float, now: flo
 
 def _of_column(name: str, *sides: list[str]) -> Json:
     """Rare values share a bin, or chance alone would raise the index of a column with many."""
-    counts = [Counter(map(spelling, cells)) for cells in sides]
+    spelled = {cell: spelling(cell) for cell in set().union(*sides)}
+    counts = [Counter(map(spelled.__getitem__, cells)) for cells in sides]
     shares = {v: [each[v] / each.total() for each in counts] for v in sorted(counts[0].keys() | counts[1].keys())}
     common = sorted(shares, key=lambda value: -sum(shares[value]))[: _BINS - 1]
     histograms = [np.array([*(named := [each[v] for v in common]), each.total() - sum(named)]) for each in counts]
     moved = max(common, key=lambda value: abs(shares[value][1] - shares[value][0]))
-    written = next(cell for cells in sides for cell in cells if spelling(cell) == moved)
+    written = next(cell for cells in sides for cell in cells if spelled[cell] == moved)
     return _check(f"The column {name}", "psi", psi(*histograms), f"{name}={written}", *shares[moved])
 
 
