@@ -91,22 +91,21 @@ def compose(tickets: Sequence[Settled], options: FreezeOptions, past: Past, alik
         else:
             copies[ticket.fingerprint].append(ticket)
 
-    fixed = {text: past.splits[text] for text in copies if text in past.splits}
-    for text, same in list(copies.items()):
-        if text in past.examples or any(ticket.id in past.pilots for ticket in same):
-            fixed.setdefault(text, DEV)
-        if len(same) > 1 and not options.keep_duplicates:
-            if len({ticket.labels for ticket in same}) > 1:
-                composition.conflicts += len(copies.pop(text))
-            else:
-                composition.duplicates += len(same) - 1
-                copies[text] = [min(same, key=lambda t: (t.id not in past.used, t.source in MACHINE_MADE, t.key))]
+    piloted = {ticket.fingerprint for ticket in tickets if ticket.id in past.pilots}
+    fixed = dict.fromkeys(copies.keys() & {*past.examples, *piloted}, DEV) | dict(past.splits)
+    repeated = {} if options.keep_duplicates else {text: same for text, same in copies.items() if len(same) > 1}
+    for text, same in repeated.items():
+        if len({ticket.labels for ticket in same}) > 1:
+            composition.conflicts += len(copies.pop(text))
+        else:
+            composition.duplicates += len(same) - 1
+            copies[text] = [min(same, key=lambda t: (t.id not in past.used, t.source in MACHINE_MADE, t.key))]
 
     most = max(_FORM_LETTER_TEXTS, _FORM_LETTER_SHARE * len(copies))
     chains = [texts for texts in alike if len(texts) <= most]
     if options.split_by == "date":
         fixed |= dict.fromkeys(_newer_than_the_test(copies, past.splits, chains) - fixed.keys(), TEST)
-    splits = _split(copies, {**past.splits, **fixed}, past.top_ups, chains, options)
+    splits = _split(copies, fixed, past.top_ups, chains, options)
     chosen = [(ticket, splits[text]) for text, same in copies.items() for ticket in same]
     composition.chosen = sorted(chosen, key=lambda pair: pair[0].key)
 
@@ -141,9 +140,12 @@ def _split(
     grouped = {text for group in groups for text in group}
     splits: dict[str, str] = {}
     free: dict[str, Texts] = {}
-    for text in copies.keys() - grouped:  # Most texts stand alone, and nothing binds them.
-        if text in fixed or top_ups:
-            groups.append([text])
+    topping = {text for text, same in copies.items() for ticket in same if ticket.id in top_ups}
+    for text in copies:
+        if text in grouped:  # Most texts stand alone.
+            continue
+        if text in fixed or text in topping:
+            splits[text] = fixed.get(text, TEST)
         else:
             free[text] = [text]
     for group in groups:
@@ -151,7 +153,7 @@ def _split(
         if bound := {fixed[text] for text in group if text in fixed}:
             # Where earlier work has parted near-identical texts, one more in the test could only flatter a candidate.
             splits |= {text: fixed.get(text, DEV if DEV in bound else TEST) for text in present}
-        elif top_ups and any(ticket.id in top_ups for text in present for ticket in copies[text]):
+        elif not topping.isdisjoint(present):
             splits |= dict.fromkeys(present, TEST)
         elif present:
             free[min(present)] = present
@@ -166,11 +168,12 @@ def _split(
     room = options.dev_share * sum(ticket.id not in top_ups for same in copies.values() for ticket in same)
     room -= sum(len(copies[text]) for text, split in splits.items() if split == DEV)
     for name in order:
-        size = sum(len(copies[text]) for text in free[name])
+        texts = free[name]
+        size = len(copies[name]) if len(texts) == 1 else sum(len(copies[text]) for text in texts)
         fits = size < 2 * room
         if fits or options.split_by == "date":  # By date, nothing after the first misfit may enter dev.
             room -= size
-        for text in free[name]:
+        for text in texts:
             splits[text] = DEV if fits else TEST
     return splits
 
