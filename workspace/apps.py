@@ -1,6 +1,9 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.urls import register_converter
 from django.urls.converters import IntConverter
+
+from workspace.db_session import set_up_session
 
 
 class IdConverter(IntConverter):
@@ -14,3 +17,4 @@ class WorkspaceConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
+        connection_created.connect(set_up_session)

@@ -15,7 +15,6 @@ import orjson
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models, transaction
-from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
@@ -23,21 +22,6 @@ T = TypeVar("T")
 
 BATCH = 2_000
 _ROWS_THAT_CHANGE_PLANS = 1_000
-# A write sees all that came before its lock, a vanished client's locks go within a minute, and a commit is on disk.
-# Compiling a query takes longer than these queries gain from it.
-_SESSION = """SET default_transaction_isolation = 'read committed'; SET jit = off;
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 60000;
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
-
-
-def _set_up_session(connection: Any, **_: object) -> None:
-    """What the code relies on, whatever the server's defaults. PgBouncer would refuse these as start-up options."""
-    if connection.vendor == "postgresql":
-        with connection.wrap_database_errors:
-            connection.connection.execute(_SESSION)
-
-
-connection_created.connect(_set_up_session)
 
 
 @contextmanager

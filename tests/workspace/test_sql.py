@@ -1,10 +1,13 @@
 """What the code assumes of each database."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from django.db import connection
 
+from tests.support.installation import plain_environment
 from workspace import sql
 from workspace.models import FilePart, StoredFile
 
@@ -35,3 +38,19 @@ def test_writes_in_turn_keep_sqlites_log_small_without_its_own_checkpoints():
     if connection.vendor == "sqlite":
         assert setting("PRAGMA wal_autocheckpoint") == 0
         assert Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size < 6 * 2**20
+
+
+def test_a_commands_first_connection_is_durable_too(postgres, tmp_path):
+    script = """from goldgate.startup import load_django
+load_django()
+from django.db import connection
+print(connection.cursor().execute("SHOW synchronous_commit").fetchone()[0])"""
+    settings = {
+        "DATABASE_URL": postgres.url(),
+        "GOLDGATE_HOME": str(tmp_path),
+        "PGOPTIONS": "-c synchronous_commit=off",
+    }
+
+    shown = subprocess.check_output([sys.executable, "-c", script], env=plain_environment() | settings, text=True)
+
+    assert shown == "on\n"
