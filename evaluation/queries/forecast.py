@@ -84,6 +84,6 @@ def disclosed_outlooks(run: Run, role: Role) -> tuple[list[Assumed], int]:
 
 def team_habits(project: Project) -> Habits:
     samples = project.rounds.filter(kind__in=[Round.Kind.SAMPLE, Round.Kind.TOP_UP]).order_by("number")
-    seconds = pace(Judgment.objects.filter(round__project=project))
+    seconds = pace(Judgment.objects.filter(round__in=list(project.rounds.filter(number__gt=0))))
     overlap = samples.values_list("overlap", flat=True).last() or USUAL_OVERLAP
     return Habits(overlap, max(1, round(seconds)) if seconds else GUESSED_SECONDS, measured=bool(seconds))

@@ -77,7 +77,7 @@ def pool_keys(project: Project, first_day: date | None, last_day: date | None, k
     used = project.gold_sets.filter(used_at__isnull=False)
     for fingerprints in (
         GoldTicket.objects.filter(gold_set__in=used, split=DEV).values_list("fingerprint"),
-        project.tickets.filter(items__round__kind=Round.Kind.PILOT).values_list("fingerprint"),
+        Item.objects.filter(round__in=project.rounds.filter(kind=Round.Kind.PILOT)).values_list("ticket__fingerprint"),
     ):
         barred.update(text for (text,) in sql.raw_rows(fingerprints))
     free = drawable(project)
@@ -102,7 +102,7 @@ def sample_of(pool: Pool) -> QuerySet[Ticket]:
     rounds = list(pool.rounds.all())
     own = Item.objects.filter(round__in=rounds).exclude(RELEASED).values("ticket")
     reused = Reuse.objects.filter(round__in=rounds).values("ticket")
-    return Ticket.objects.filter(Q(pk__in=own) | Q(pk__in=reused))
+    return Ticket.objects.filter(pk__in=own.union(reused))
 
 
 def strata_progress(pool: Pool) -> list[StratumProgress]:
