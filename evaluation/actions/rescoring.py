@@ -10,7 +10,7 @@ from labeling.actions.correcting import stage_correction
 from labeling.goldset.digest import DEV, TEST
 from labeling.models import GoldSet, Round
 from labeling.queries.challenges import correction_obstacle, find_challenge
-from labeling.queries.gold_sets import difference, earlier_version
+from labeling.queries.gold_versions import difference, earlier_version
 from workspace.access import LEADS, Actor, audit, authorize
 from workspace.errors import Conflict, Invalid
 from workspace.jobs.claim import Claim

@@ -10,12 +10,12 @@ from evaluation.hindsight import new_baselines, weakenings
 from evaluation.looks import Look
 from evaluation.models import PlanVersion, Run
 from evaluation.plan import Plan
-from evaluation.queries import set_pairs
 from evaluation.queries.gold_split import gold_caveats
 from evaluation.scoring.attempts import risk_warning
 from labeling.card import Card
 from labeling.goldset.digest import TEST
 from labeling.models import GoldSet, GoldTicket, Pool
+from labeling.queries.gold_versions import relabeled_with_hindsight, removed_from_test, share_test_tickets
 from labeling.queries.pools import design_number
 from workspace.text import counted
 
@@ -44,7 +44,7 @@ def commitment(gold: GoldSet, version: PlanVersion) -> Commitment:
 def earlier_test_runs(gold: GoldSet) -> QuerySet[Run]:
     """On any of the project's gold sets that share test tickets with this one."""
     tested = gold.project.gold_sets.filter(runs__split=TEST).distinct()
-    related = [other for other in tested if set_pairs.share_a_test(gold, other)]
+    related = [other for other in tested if share_test_tickets(gold, other)]
     return Run.objects.filter(gold_set__in=related, split=TEST)
 
 
@@ -79,14 +79,14 @@ def hindsight(earlier: QuerySet[Run], gold: GoldSet, version: PlanVersion) -> It
             yield f"Hindsight: these tickets were already tested under plan {other.number}. {change}"
     for seen in tested:
         # Going back to an older set undoes a correction, which is no blind re-review either.
-        if changed := set_pairs.relabeled(seen, gold):
+        if changed := relabeled_with_hindsight(seen, gold):
             yield (
                 f"Hindsight: after a test result on “{seen.name}”, the labels of "
                 f"{counted(changed, 'test ticket')} were replaced other than by a blind round."
             )
         # Whoever has seen a result knows which tickets a candidate is better off without.
         follows = seen.number < gold.number and seen not in redrawn
-        if follows and (dropped := set_pairs.dropped(seen, gold)):
+        if follows and (dropped := removed_from_test(seen, gold)):
             yield f"Hindsight: after a test result on “{seen.name}”, this set left out {dropped:,} of its test tickets."
 
 

@@ -9,8 +9,8 @@ from django.db.models.functions import Coalesce
 from evaluation.models import Run
 from evaluation.queries.disclosure import Json, disclosed
 from evaluation.queries.runs import runs_in_full
-from evaluation.queries.set_pairs import share_a_test
 from labeling.models import GoldSet
+from labeling.queries.gold_versions import share_test_tickets
 from workspace.models import Role
 
 METRICS = ("accuracy", "macro_f1", "coverage", "answered_accuracy")
@@ -41,7 +41,7 @@ def not_rescored(gold: GoldSet, split: str) -> QuerySet[Run]:
     """Runs on earlier versions that share test tickets with this one, and have no counterpart on it."""
     runs = _comparable(runs_in_full(gold.project)).filter(~Exists(_alike(gold.runs.all())), split=split)
     earlier = gold.project.gold_sets.filter(number__lt=gold.number, pk__in=runs.values("gold_set"))
-    return latest_runs(runs.filter(gold_set__in=[each for each in earlier if share_a_test(gold, each)]))
+    return latest_runs(runs.filter(gold_set__in=[each for each in earlier if share_test_tickets(gold, each)]))
 
 
 def with_earlier(runs: QuerySet[Run]) -> QuerySet[Any]:

@@ -17,8 +17,9 @@ from labeling.actions.rounds import MAX_OVERLAP
 from labeling.queries.challenges import challenge_report, correction_obstacle, find_challenge, unreviewable_keys
 from workspace.access import LEADS
 from workspace.errors import Invalid
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 # Ticks do not carry from page to page, so a page holds more than usual.
 _TICKETS_PER_PAGE = 200

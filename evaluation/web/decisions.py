@@ -21,8 +21,9 @@ from evaluation.record.markdown import as_markdown
 from evaluation.record.sections import sections
 from workspace.access import LEADS, READERS
 from workspace.errors import NotFound
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, paged, project_page
+from workspace.web.pages import ProjectRequest, go, paged, project_page
 
 
 def _as_html(reading: Reading) -> str:

@@ -15,8 +15,9 @@ from evaluation.endpoints.schedule import PROBE
 from evaluation.models import Endpoint
 from evaluation.queries.endpoints import card_to_send, listed_endpoints, unfinished_runs
 from workspace.access import SUBMITTERS
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, paged, project_page
+from workspace.web.pages import ProjectRequest, go, paged, project_page
 
 _VARIABLES = {"hosts_variable": HOSTS_VARIABLE, "keys_variable": KEYS_VARIABLE}
 

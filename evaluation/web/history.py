@@ -12,7 +12,8 @@ from evaluation.scoring.metrics import METRICS as KNOWN
 from labeling.goldset.digest import DEV, SPLITS, TEST
 from labeling.models import GoldSet
 from workspace.access import LEADS, READERS
-from workspace.web.pages import ProjectRequest, go, one, paged, project_page
+from workspace.models.lookups import one
+from workspace.web.pages import ProjectRequest, go, paged, project_page
 
 
 @project_page(READERS)

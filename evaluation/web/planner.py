@@ -14,7 +14,8 @@ from labeling.queries.freeze_preview import usual_options
 from labeling.queries.tickets import in_need_of_labels
 from labeling.settling import MACHINE_MADE, SETTLED
 from workspace.access import LEADS
-from workspace.web.pages import ProjectRequest, one, project_page
+from workspace.models.lookups import one
+from workspace.web.pages import ProjectRequest, project_page
 
 
 class PlannerForm(AssumptionsForm):

@@ -12,8 +12,9 @@ from evaluation.web.plan_reading import criteria_in_words, pricing
 from labeling.queries.cards import current_card, latest_card
 from workspace.access import READERS
 from workspace.errors import Invalid
+from workspace.models.lookups import one
 from workspace.web.editors import yaml_download
-from workspace.web.pages import ProjectRequest, one, paged, project_page
+from workspace.web.pages import ProjectRequest, paged, project_page
 
 
 @project_page(READERS)

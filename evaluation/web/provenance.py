@@ -15,8 +15,9 @@ from evaluation.queries.provenance import provenance_of
 from evaluation.queries.runs import runs_in_full
 from workspace.access import READERS, SUBMITTERS, authorize
 from workspace.documents import MAX_DOCUMENT_BYTES
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 
 def _field(name: str, help_text: str, rows: int = 0) -> forms.CharField:

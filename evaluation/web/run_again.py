@@ -21,8 +21,9 @@ from labeling.goldset.digest import TEST
 from labeling.models import GoldSet
 from workspace.access import SUBMITTERS
 from workspace.errors import Conflict
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted, table_field
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 _REST = "rest"
 

@@ -27,9 +27,10 @@ from labeling.stats.strata import FEWEST
 from workspace.access import LEADS
 from workspace.errors import Conflict, Invalid
 from workspace.models import Role
+from workspace.models.lookups import one
 from workspace.text import counted
 from workspace.web.forms import Form
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 _LINES_SHOWN = 4
 _BEYOND = "Even all that the design can draw would probably not bring a PASS."

@@ -16,7 +16,8 @@ from labeling.goldset.folder import Contents, pack, write_folder
 from labeling.models import GoldSet
 from labeling.queries.corrections import uncounted_corrections
 from labeling.queries.examples import texts_on_the_card
-from labeling.queries.gold_sets import disclosed_rounds, split_differently, verified_rows
+from labeling.queries.gold_sets import disclosed_rounds, verified_rows
+from labeling.queries.gold_versions import split_differently
 from workspace import sql
 from workspace.access import LEADS, SUBMITTERS, Actor, account, audit, authorize, writing
 from workspace.errors import Conflict, Invalid, NotFound

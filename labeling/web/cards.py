@@ -12,8 +12,9 @@ from labeling.web import card_drafts
 from labeling.web.card_reading import readable
 from workspace.access import EVERYONE
 from workspace.models import Role
+from workspace.models.lookups import one
 from workspace.web.editors import yaml_download
-from workspace.web.pages import ProjectRequest, one, project_page
+from workspace.web.pages import ProjectRequest, project_page
 
 
 @project_page(EVERYONE)

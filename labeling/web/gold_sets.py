@@ -16,13 +16,15 @@ from labeling.goldset.data_card import LEFT_OUT
 from labeling.goldset.folder import Contents
 from labeling.goldset.warnings import label_warnings, surprises
 from labeling.models import GoldSet
-from labeling.queries.gold_sets import difference, disclosed_facts, earlier_version, erased_in
+from labeling.queries.gold_sets import disclosed_facts, erased_in
+from labeling.queries.gold_versions import difference_counts, earlier_version
 from labeling.queries.pools import pool_of
 from labeling.settling import Status
 from workspace.access import LEADS, SUBMITTERS
 from workspace.errors import Invalid
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 
 def account_of(card: Card, facts: dict[str, Any]) -> dict[str, Any]:
@@ -58,7 +60,7 @@ def gold_set(request: ProjectRequest, number: int) -> HttpResponse:
         context |= account_of(gold.card.card, facts) | {"pool": pool_of(gold)}
         if before := earlier_version(gold):
             context["before"] = before
-            context["changes"] = {name: rows.count() for name, rows in difference(before, gold).items()}
+            context["changes"] = difference_counts(before, gold)
     return render(request, "labeling/gold_set.html", context)
 
 

@@ -27,9 +27,10 @@ from workspace.jobs.files import file_parts
 from workspace.jobs.queue import a_worker_is_alive
 from workspace.jobs.watching import own_jobs
 from workspace.models import Job
+from workspace.models.lookups import one
 from workspace.tables.limits import MAX_FILE_BYTES
 from workspace.web.forms import Form, posted, table_field
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.web.pages import ProjectRequest, go, project_page
 
 
 class TicketsForm(Form):

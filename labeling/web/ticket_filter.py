@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest
 
 from labeling.queries.cards import latest_card
-from labeling.queries.gold_sets import part_of
+from labeling.queries.gold_versions import part_of
 from labeling.queries.scope import POOLED, Pair, Scope, first_judgments
 from labeling.queries.ticket_list import TicketFilter
 from labeling.queries.tickets import STANDINGS

@@ -12,8 +12,9 @@ from labeling.actions.ticket_list import show_lineage, show_tickets
 from labeling.queries.ticket_list import first_ids, matching
 from labeling.web.ticket_filter import FilterForm
 from workspace.access import LEADS
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, go, one, project_page
+from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, go, project_page
 
 
 class ColumnsForm(Form):

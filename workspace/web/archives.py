@@ -11,8 +11,9 @@ from django.urls import path
 from workspace.access import LEADS
 from workspace.actions.archives import delete_project, deleted_projects, destroy_project, restore_project
 from workspace.models import Project
+from workspace.models.lookups import one
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, SignedIn, one, project_page
+from workspace.web.pages import ProjectRequest, SignedIn, project_page
 
 
 class ConfirmationForm(Form):

@@ -17,7 +17,8 @@ from workspace.jobs.cancelling import cancel_job
 from workspace.jobs.queue import a_worker_is_alive
 from workspace.jobs.watching import own_jobs
 from workspace.models import Job
-from workspace.web.pages import ProjectRequest, go, one, project_page
+from workspace.models.lookups import one
+from workspace.web.pages import ProjectRequest, go, project_page
 
 _USUALLY_ENDED = timedelta(seconds=10)
 # The page of what a job made, and the key of its number in the job's result.

@@ -15,9 +15,10 @@ from workspace.actions.accounts import INVITATION_LIFE, invite, may_invite
 from workspace.actions.projects import add_member, deactivate_member
 from workspace.errors import Conflict
 from workspace.models import Role, User
+from workspace.models.lookups import one
 from workspace.web.accounts import welcome_link
 from workspace.web.forms import Form, posted
-from workspace.web.pages import ProjectRequest, go, one, paged, project_page
+from workspace.web.pages import ProjectRequest, go, paged, project_page
 
 ROLE_SUMMARIES = {
     Role.AGENT: "Labels tickets, reads the card and sees their own work.",

@@ -6,12 +6,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.paginator import Page, Paginator
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
 from workspace.access import authorize, find_project
-from workspace.errors import NotFound
 from workspace.models import Project, Role, User
 
 ROWS_PER_PAGE = 50
@@ -46,13 +45,6 @@ def project_page(roles: Collection[Role]) -> Callable[[View], View]:
 
 def go(request: ProjectRequest, page: str, *arguments: Any) -> HttpResponse:
     return redirect(page, request.project.slug, *arguments)
-
-
-def one(rows: QuerySet[Any], **lookup: Any) -> Any:
-    found: Model | None = rows.filter(**lookup).first()
-    if found is None:
-        raise NotFound(f"There is no such {rows.model._meta.verbose_name}.")
-    return found
 
 
 def paged(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:

@@ -23,7 +23,8 @@ from evaluation.web.scorecard.verdict import criteria_rows, sentence
 from evaluation.web.top_ups import advice
 from labeling.card import Question
 from workspace.access import READERS, SUBMITTERS
-from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, one, project_page
+from workspace.models.lookups import one
+from workspace.web.pages import ROWS_PER_PAGE, ProjectRequest, project_page
 
 _TABS = ("", "wrong", "abstained", "correct")
 

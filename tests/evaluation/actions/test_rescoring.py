@@ -8,7 +8,8 @@ from evaluation.actions.runs import request_run
 from evaluation.queries.side_by_side import history_rows, runs_on, with_earlier
 from labeling.actions.rounds import close_round
 from labeling.queries.challenges import challenge_report
-from labeling.queries.gold_sets import difference, verified_rows
+from labeling.queries.gold_sets import verified_rows
+from labeling.queries.gold_versions import difference
 from tests.support.challenges import B, O, S, challenge, correct, judge, scored
 from tests.support.erasing import erase
 from tests.support.scored import floor, frozen, predicted

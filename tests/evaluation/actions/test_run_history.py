@@ -1,14 +1,12 @@
 """Attempts, hindsight, and the other reasons for which meeting every criterion is no PASS."""
 
-import re
-from unittest.mock import Mock
-
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from evaluation.queries import set_pairs
-from evaluation.queries.history import commitment
 from labeling.actions.cards import publish_card
 from labeling.card import Card
+from labeling.queries.gold_versions import relabeled_with_hindsight
 from tests.support.erasing import erase
 from tests.support.scored import floor, frozen, predicted
 from tests.support.team import CARD
@@ -95,18 +93,19 @@ def test_labels_replaced_by_an_import_or_a_decision_after_a_test_result_are_hind
     assert "after a test result on “v1”, the labels of 1 test ticket were replaced" in caveats
 
 
-def test_two_sets_are_compared_again_only_after_an_erasure_or_a_new_card(team, gold, monkeypatch):
-    plan, later = team.evaluate(gold, floor(0.5), ROWS).plan, team.freeze("v2", dev_share=0)
-    monkeypatch.setattr(set_pairs, "relabeled_with_hindsight", Mock(side_effect=[7, 8, 9], __name__="relabeled"))
+def test_two_sets_are_compared_again_only_after_an_erasure_or_a_new_card(team, gold):
+    later = team.freeze("v2", dev_share=0)
 
-    def replaced():
-        return re.search(r"labels of (\d) test tickets", commitment(later, plan).caveats[0])[1]
+    def reads_the_sets():
+        with CaptureQueriesContext(connection) as queries:
+            relabeled_with_hindsight(gold, later)
+        return any("labeling_goldticket" in query["sql"] for query in queries)
 
-    assert [replaced(), replaced()] == ["7", "7"]
+    assert [reads_the_sets(), reads_the_sets()] == [True, False]
     erase(team, 1)
-    assert replaced() == "8"
+    assert [reads_the_sets(), reads_the_sets()] == [True, False]
     publish_card(team.lead, team.project, Card.from_data(CARD | {"task": "Route them."}))
-    assert replaced() == "9"
+    assert reads_the_sets()
 
 
 def test_labels_replaced_before_any_test_result_are_no_hindsight(team, gold):

@@ -6,7 +6,7 @@ from labeling.actions.cards import publish_card
 from labeling.actions.exporting import export_to_folder
 from labeling.card import Card
 from labeling.goldset.folder import Contents
-from labeling.queries.gold_sets import difference
+from labeling.queries.gold_versions import difference
 from tests.support.team import CARD
 from workspace.errors import Conflict, Invalid
 
