@@ -26,9 +26,12 @@ _MEMORY = "/dev/shm"
 def listen(host: str, port: int) -> socket.socket:
     """Bound before anything is printed, so that a printed address works."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise Invalid(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from None
+    # Gunicorn sets this too late for a browser that connects at once, whose every page would then take 40 ms more.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:
