@@ -13,6 +13,7 @@ from labeling.card_history import CardHistory
 from labeling.models import Assignment, Decision, Item, Result, Ticket
 from labeling.queries import disputes
 from labeling.queries.cards import card_history, current_card
+from labeling.queries.dispute_summary import count_open_disputes
 from labeling.queries.disputes import Case
 from labeling.queries.scope import Pair
 from labeling.queries.tickets import BEING_LABELED
@@ -63,16 +64,23 @@ def open_docket(lead: User, project: Project, selection: Selection) -> Docket:
             chosen = disputes.conflicting_twins(project) if identical else disputes.open_disputes(project)
         if pair:
             chosen = chosen.filter(disputes.disputed_between(project, pair))
-        theirs = disputes.for_another_lead(project, lead)
-        mine = chosen.exclude(theirs)
+        mine = chosen.exclude(disputes.for_another_lead(project, lead))
         tickets = list(mine.filter(pk__gt=after).select_related("result").order_by("pk")[:CASES_AT_ONCE])
-        shown = project.tickets.filter(pk__in=[t.pk for t in tickets])
         if identical:
-            shown = project.tickets.filter(~BEING_LABELED, fingerprint__in=[t.fingerprint for t in tickets])
-        expose(lead, project, shown)
-        waiting = mine.count()
-        cases = disputes.describe_cases(project, lead, tickets, identical)
-        return Docket(cases, waiting, chosen.count() - waiting, current_card(project).number)
+            expose(
+                lead, project, project.tickets.filter(~BEING_LABELED, fingerprint__in=[t.fingerprint for t in tickets])
+            )
+        else:
+            expose(lead, project, [t.pk for t in tickets])
+        cases, card = disputes.describe_cases(project, lead, tickets, identical), current_card(project).number
+    # Labelers need not wait for the counts.
+    if pair or identical or ticket is not None:
+        total = chosen.count()
+        others = total - mine.count()
+    else:
+        statuses, others = count_open_disputes(project, lead)
+        total = statuses.total()
+    return Docket(cases, total - others, others, card)
 
 
 def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labels:
@@ -90,7 +98,6 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
         if same and disputes.case_version(tickets) == ruling.version + len(tickets):  # The request was sent again.
             return labels
         _check_unchanged(tickets, ruling.version)
-        chosen = project.tickets.filter(pk__in=[t.pk for t in tickets])
         if project.tickets.filter(disputes.for_another_lead(project, lead), pk=ticket.pk).exists():
             raise Forbidden("You labeled or challenged this ticket, so another lead decides it.")
         history = card_history(project)
@@ -99,7 +106,7 @@ def decide(lead: User, project: Project, ticket_id: int, ruling: Ruling) -> Labe
         if ticket.result.status == Status.CONTRARY:
             given.append(ticket.result.labels)
         _check_reason(labels, given, ruling.cause, note)
-        expose(lead, project, chosen)
+        expose(lead, project, [t.pk for t in tickets])
         for each in tickets:
             old = each.result
             decision = Decision.objects.create(
@@ -148,7 +155,7 @@ def ask_for_another_judgment(lead: User, project: Project, ticket_id: int, versi
             return  # The request was sent again.
         ticket = _closed_ticket(project, ticket_id)
         _check_unchanged([ticket], version)
-        expose(lead, project, project.tickets.filter(pk=ticket.pk))
+        expose(lead, project, [ticket.pk])
         item = ticket.result.item
         if item is None or not disputes.may_take_another_judgment(project, ticket):
             raise Conflict("Nobody is left to give a blind judgment, so the decision is yours.")

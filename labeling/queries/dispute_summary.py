@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Q
 
 from labeling.models import Decision, Result, Ticket
 from labeling.queries.cards import card_history
@@ -36,16 +36,21 @@ class DisputeSummary:
     audit_changed: int
 
 
-def summarize_disputes(project: Project, lead: User) -> DisputeSummary:
-    disputes = open_disputes(project)
+def count_open_disputes(project: Project, lead: User) -> tuple[Counter[str], int]:
+    """By status, and how many of them are for another lead."""
     theirs = ExpressionWrapper(for_another_lead(project, lead), BooleanField())
-    rows = kept_rows(project, disputes, "result__status", theirs)
+    rows = kept_rows(project, open_disputes(project), "result__status", theirs)
     statuses: Counter[str] = Counter()
     for_others = 0
     for value, count in enumerate(np.bincount(rows.value).tolist()):
         status, is_theirs = rows.values[value]
         statuses[status] += count
         for_others += count * is_theirs
+    return statuses, for_others
+
+
+def summarize_disputes(project: Project, lead: User) -> DisputeSummary:
+    statuses, for_others = count_open_disputes(project, lead)
     # Asked through the decisions, which are far fewer than the results.
     decided = Result.objects.filter(decision__in=Decision.objects.filter(card__project=project))
     causes = decided.filter(decision__audit=False).values_list("decision__cause").annotate(n=Count("pk")).order_by("-n")
@@ -58,7 +63,7 @@ def summarize_disputes(project: Project, lead: User) -> DisputeSummary:
         out_for_judgment=project.results.filter(status__in=DISPUTED).count() - statuses.total(),
         identical=_texts_in_conflict(project),
         by_status=[(Status(status).title, count) for status, count in _most_first(statuses)],
-        by_pair=_by_pair(project, disputes),
+        by_pair=_by_pair(project),
         by_cause=[(str(Decision.Cause(cause).label), count) for cause, count in causes],
         **audits,
     )
@@ -73,9 +78,9 @@ def _texts_in_conflict(project: Project) -> int:
     return sum(count > 1 for count in kinds.values())
 
 
-def _by_pair(project: Project, disputes: QuerySet[Ticket]) -> list[tuple[Pair, str, str, int]]:
+def _by_pair(project: Project) -> list[tuple[Pair, str, str, int]]:
     history = card_history(project)
-    differing = disputes.filter(result__status=Status.DIFFER, result__item__judgments__isnull=False)
+    differing = open_disputes(project).filter(result__status=Status.DIFFER, result__item__judgments__isnull=False)
     rows = kept_rows(project, differing, *(f"result__item__judgments__{name}" for name in ("card", "issues", "labels")))
     votes = [vote.labels for vote in translated(rows.values, history)]
     titles = {question.key: question.titles for question in history.latest.card.questions}
