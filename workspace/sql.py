@@ -89,6 +89,12 @@ def rows_by_id(model: type[models.Model], columns: str, ids: Iterable[int]) -> l
     return run(f"SELECT {columns} FROM {model._meta.db_table} WHERE id IN ({among.sql})", *among.params)
 
 
+def delete_rows(model: type[models.Model], ids: Iterable[int]) -> None:
+    """Without Django's cascade, which would load them."""
+    among = listed(ids)
+    run(f"DELETE FROM {model._meta.db_table} WHERE {model._meta.pk.column} IN ({among.sql})", *among.params)
+
+
 def moment(value: datetime | None) -> Any:
     """A time as the ORM would store it."""
     return connection.ops.adapt_datetimefield_value(value)

@@ -34,4 +34,4 @@ def _delete_tickets(project: int, jobs: QuerySet[Job]) -> None:
     staged = Ticket.with_staged.filter(project=project, job__in=jobs)
     for batch in sql.batches(staged.values_list("pk", flat=True)):
         with sql.transaction_in_turn():
-            sql.run(f"DELETE FROM labeling_ticket WHERE id IN ({sql.marks(len(batch))})", *batch)
+            sql.delete_rows(Ticket, batch)

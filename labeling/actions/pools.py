@@ -7,6 +7,7 @@ import numpy as np
 
 from labeling.actions.rounds import check_draw, store_round
 from labeling.models import Pool, Round, Stratum
+from labeling.queries.erased import erased_ids
 from labeling.queries.pools import sample_of
 from labeling.stats.sampling import new_seed, shuffled
 from labeling.stats.strata import allocate, fewest
@@ -36,8 +37,8 @@ def draw_from_pool(
     project, strata, seed = pool.project, list(pool.strata.all()), design.get("seed", new_seed())
     check_draw(size, overlap, seed)
     before = set(sample_of(pool).values_list("key", flat=True))
-    present = dict(sql.raw_rows(project.tickets.values_list("key", "pk")))  # Some may have been erased.
-    waiting = [[key for key in each.keys if key in present and key not in before] for each in strata]
+    gone = before | erased_ids(project)
+    waiting = [[key for key in each.keys if key not in gone] for each in strata]
     drawn = np.array([len(before.intersection(each.keys)) for each in strata])
     populations, rates = drawn + list(map(len, waiting)), np.array([each.rate for each in strata])
     if size < (least := int(np.maximum(fewest(populations, rates) - drawn, 0).sum())):
@@ -51,6 +52,8 @@ def draw_from_pool(
     population = sum(each.population for each in strata)
     new.design = {"method": f"{pool.kind} sample", "design": pool.number, "population": population, "seed": seed}
     new.design |= design
+    named = (project.tickets.filter(key__in=batch).values_list("key", "pk") for batch in sql.batches(chosen))
+    ids = {key: pk for rows in named for key, pk in rows}
     # In the order that drew them, the tickets of a thinly sampled stratum would come first, and agents could tell.
-    store_round(actor, new, [present[key] for key in shuffled(chosen, f"queue {seed}")])
+    store_round(actor, new, [ids[key] for key in shuffled(chosen, f"queue {seed}")])
     return new

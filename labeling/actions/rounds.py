@@ -92,7 +92,7 @@ def store_round(actor: Actor, new: Round, drawn: list[int]) -> None:
     project, overlap = new.project, new.overlap
     labeled = set()
     if new.is_a_sample and (new.pool or set_aside(project).exists()):
-        wanting = in_need_of_labels(project).values_list("pk")
+        wanting = in_need_of_labels(project).filter(pk__in=sql.listed(drawn)).values_list("pk")
         labeled = set(drawn).difference(pk for (pk,) in sql.raw_rows(wanting))
     queued, reused = [pk for pk in drawn if pk not in labeled], [pk for pk in drawn if pk in labeled]
     new.card, new.size, new.started_by = current_card(project), len(queued), account(actor)

@@ -6,7 +6,6 @@ Django's own cascade would load every ticket into memory, and hold SQLite's one 
 from graphlib import TopologicalSorter
 
 from django.apps import apps
-from django.db import connection
 from django.db.models import CASCADE, ForeignKey, Model
 
 from workspace import sql
@@ -23,10 +22,9 @@ def remove_contents(project: Project) -> None:
         rows = model._base_manager.filter(**{paths[model]: project})
         for link in _links(model, StoredFile):
             StoredFile.objects.filter(pk__in=rows.values(link.name)).delete()
-        table, key = (connection.ops.quote_name(str(name)) for name in (model._meta.db_table, model._meta.pk.column))
         for batch in sql.batches(list(rows.order_by("-pk").values_list("pk", flat=True))):
             with sql.transaction_in_turn():
-                sql.run(f"DELETE FROM {table} WHERE {key} IN ({sql.marks(len(batch))})", *batch)
+                sql.delete_rows(model, batch)
 
 
 def _paths_to_project() -> dict[type[Model], str]:
