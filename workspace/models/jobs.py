@@ -1,8 +1,10 @@
 """Background jobs, the files that they take and give, and the workers that run them."""
 
+from datetime import timedelta
 from urllib.parse import urlencode
 
 from django.db import models
+from django.utils import timezone
 
 from workspace.fields import CanonicalJSON
 from workspace.models.accounts import User
@@ -74,6 +76,11 @@ class Job(models.Model):
     @property
     def ended(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def poll_milliseconds(self) -> int:
+        """How often its page asks after it. Most jobs end within seconds."""
+        return 100 if timezone.now() - self.created_at < timedelta(seconds=10) else 500
 
     @property
     def as_query(self) -> str:

@@ -1,13 +1,11 @@
 """Watching and cancelling a job."""
 
 from contextlib import suppress
-from datetime import timedelta
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -20,7 +18,6 @@ from workspace.models import Job
 from workspace.models.lookups import one
 from workspace.web.pages import ProjectRequest, go, project_page
 
-_USUALLY_ENDED = timedelta(seconds=10)
 # The page of what a job made, and the key of its number in the job's result.
 _MADE: dict[str, tuple[str, str]] = {
     Job.Kind.FREEZE: ("gold_set", "version"),
@@ -61,7 +58,6 @@ def job(request: ProjectRequest, number: int) -> HttpResponse:
         "job": watched,
         "refusal": Refusal.from_json(watched.result) if watched.state == Job.State.FAILED else None,
         "no_worker": not watched.ended and not a_worker_is_alive(),
-        "pause": 100 if timezone.now() - watched.created_at < _USUALLY_ENDED else 500,  # milliseconds
         "asked_on": _ASKED_ON[watched.kind],
     }
     return render(request, "workspace/job_progress.html" if polling else "workspace/job.html", context)

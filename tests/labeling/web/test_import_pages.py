@@ -142,6 +142,7 @@ def test_a_second_click_starts_no_second_import(team):
         upload.client.post(upload.url, {"import": "all"})
 
     assert "No worker is running" in upload.page()
+    assert 'hx-trigger="every 100ms"' in upload.page()
     assert team.project.jobs.count() == 1
 
 
