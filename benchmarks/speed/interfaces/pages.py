@@ -1,6 +1,7 @@
-"""A lead who fills in the forms. A job is watched through the API, and its page is then opened."""
+"""A lead who fills in the forms."""
 
 import json
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,16 +96,20 @@ class Pages(Interface):
     def job_after(self, ask: Callable[[], Response], then: Callable[[Response], object] = bool) -> Done:
         """`ask` must start a job. `then` is given the page that shows its result."""
         before = self.api.newest("jobs").get("id")
+        figure, _ = self.site.job(lambda: then(self._watched(ask())))
+        if (job := self.api.newest("jobs").get("id")) == before:
+            raise NotDone("The form started no job.")
+        return Done(figure, self.api.result_of(job))
 
-        def work() -> Fields:
-            page = ask()
-            if (job := self.api.newest("jobs").get("id")) == before:
-                raise NotDone(f"{page.url} started no job.")
-            result = self.api.result_of(job)
-            then(self.open(page.url))
-            return result
-
-        return Done(*self.site.job(work))
+    def _watched(self, page: Response) -> Response:
+        """Asks after the job as often as its page tells htmx to."""
+        shown = page
+        while polling := find(shown, "//*[starts-with(@hx-trigger, 'every')]"):
+            time.sleep(int(polling[0].get("hx-trigger").removeprefix("every").removesuffix("ms")) / 1000)
+            shown = self.http.get(urljoin(page.url, polling[0].get("hx-get")), headers={"HX-Request": "true"})
+            if "HX-Refresh" in shown.headers:
+                return self.open(page.url)
+        return page
 
     def download(self, path: str, fields: Fields, says: str) -> Done:
         """A job, and then the file that it made."""
