@@ -113,9 +113,10 @@ def _preparing_cursor() -> CursorWrapper:
     """Django's own cursor has PostgreSQL plan every statement anew, which is half of a judgment's time."""
     cursor = connection.cursor()
     if connection.vendor == "postgresql":
-        from psycopg import Cursor
+        from psycopg import Cursor, pq
 
         cursor.cursor = Cursor(connection.connection)
+        cursor.cursor.format = pq.Format.BINARY  # As text, a stored file would come at twice its size.
     return cursor
 
 

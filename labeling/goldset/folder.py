@@ -16,7 +16,7 @@ from labeling.goldset.digest import DEV, SPLITS, Digest, GoldRow
 from labeling.goldset.lines import as_line, stratum_weights
 from labeling.goldset.schema import Schema
 from labeling.goldset.sheet import Sheet
-from workspace.tables.write import open_csv
+from workspace.tables.write import BUFFER_BYTES, open_csv
 from workspace.zips import NewZip
 
 MANIFEST = "manifest.json"
@@ -48,7 +48,7 @@ def write_folder(
         split: Sheet(card.questions if labeled[split] else (), facts["slice_columns"], weights) for split in SPLITS
     }
     with ExitStack() as stack:
-        exact = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS}
+        exact = {split: stack.enter_context((folder / f"{split}.jsonl").open("wb", BUFFER_BYTES)) for split in SPLITS}
         inert = {
             split: stack.enter_context(open_csv(folder / f"{split}.csv", sheets[split].header)) for split in SPLITS
         }

@@ -7,7 +7,7 @@ from typing import IO
 from django.db import Error
 
 from workspace import sql
-from workspace.models import FilePart, StoredFile
+from workspace.models import StoredFile
 from workspace.outages import require_room
 from workspace.tables.limits import check_size
 from workspace.text import typed_text
@@ -39,7 +39,8 @@ def store_file(name: str, stream: IO[bytes]) -> StoredFile:
 
 def file_parts(file: StoredFile) -> Iterator[bytes]:
     for part in list(file.parts.order_by("pk").values_list("pk", flat=True)):
-        yield bytes(FilePart.objects.get(pk=part).data)
+        ((data,),) = sql.run("SELECT data FROM workspace_filepart WHERE id = %s", part)
+        yield data
 
 
 def delete_file(file_id: int | None) -> None:

@@ -11,6 +11,7 @@ from workspace.errors import Invalid
 from workspace.tables.formulas import guard
 
 CSV_END = "\r\n"
+BUFFER_BYTES = 256 * 1024
 
 Cell = str | float | bool | tuple[str, ...] | None
 
@@ -43,7 +44,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]])
 
 
 def open_csv(path: Path, header: Sequence[str]) -> TextIO:
-    file = path.open("w", encoding="utf-8", newline="")
+    file = path.open("w", BUFFER_BYTES, encoding="utf-8", newline="")
     file.write("\ufeff" + csv_cells(header) + CSV_END)  # Without this mark, Excel assumes a legacy encoding.
     return file
 
