@@ -96,9 +96,9 @@ class Site:
         return self._served(work, 1)
 
     def read(self, work: Callable[[], T]) -> tuple[Figure, T]:
-        """The median of five, after a first visit that is given too."""
+        """The median of up to 15, after a first visit that is given too."""
         first = self._served(work, 1)[0].seconds
-        figure, result = self._served(work, 5 if first < 1 else 1)
+        figure, result = self._served(work, 15 if first < 0.05 else 5 if first < 1 else 1)
         return figure._replace(remark=f"first {1000 * first:,.0f} ms"), result
 
     def round_trips(self, work: Callable[[], list[float]]) -> Figure:
