@@ -37,6 +37,6 @@ def store_predictions(claim: Claim) -> None:
         covered = len(pool) - len(missing)
         notes = [f"“{candidate.name}” answers {covered:,} of the {counted(len(pool), 'ticket')} that need labels."]
         notes += ["A design needs a prediction for every ticket that it draws from."] * bool(missing)
-        notes += ["These predictions were already present."] * (not new)
+        notes += ["These predictions were already present, and keep their name."] * (not new)
         result = {"candidate": candidate.pk, "name": candidate.name, "pool": len(pool), "covered": covered}
         claim.finish("stored predictions for the pool", result | {"notes": [*notes, *predictions.notes]})
