@@ -33,13 +33,15 @@ def written(figure: Figure) -> str:
     return ", ".join(filter(None, parts))
 
 
-def print_tables(figures: Figures, peers: dict[str, dict[str, float]]) -> None:
+def print_table(figures: Figures) -> None:
     columns = list(dict.fromkeys(column for row in figures.values() for column in row))
     click.echo(f"\n| Work | Through | {' | '.join(columns)} |\n|---|---|{'--:|' * len(columns)}")
     for (work, way), row in figures.items():
         click.echo(f"| {work} | {way} | {' | '.join(written(row[c]) if c in row else '' for c in columns)} |")
-    if peers:
-        click.echo("\n| Work | Through | Goldgate | Peers | Against the fastest |\n|---|---|--:|--:|--:|")
+
+
+def print_beside_peers(figures: Figures, peers: dict[str, dict[str, float]]) -> None:
+    click.echo("\n| Work | Through | Goldgate | Peers | Against the fastest |\n|---|---|--:|--:|--:|")
     for (work, way), row in figures.items():
         if work in peers and (own := row.get(BESIDE_PEERS)):
             theirs = ", ".join(f"{name} {written(Figure(seconds))}" for name, seconds in peers[work].items())
@@ -93,14 +95,11 @@ def main(
             measure(name, inputs)
     for work, figure in time_alpha(seed):
         note(work, "Python", BESIDE_PEERS, figure)
-    theirs = {}
+    print_table(figures)
     if peers:
         with Postgres.running() as server:
-            settings = os.environ | {"DATABASE_URL": server.url()}
-            theirs = json.loads(
-                subprocess.run(shlex.split(peers), env=settings, stdout=subprocess.PIPE, check=True).stdout
-            )
-    print_tables(figures, theirs)
+            theirs = subprocess.check_output(shlex.split(peers), env=os.environ | {"DATABASE_URL": server.url()})
+        print_beside_peers(figures, json.loads(theirs))
 
 
 if __name__ == "__main__":
