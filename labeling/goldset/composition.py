@@ -141,11 +141,9 @@ def _split(
     splits: dict[str, str] = {}
     free: dict[str, Texts] = {}
     topping = {text for text, same in copies.items() for ticket in same if ticket.id in top_ups}
-    for text in copies:
-        if text in grouped:  # Most texts stand alone.
-            continue
+    for text in copies.keys() - grouped:  # Most texts stand alone, and nothing binds them.
         if text in fixed or text in topping:
-            splits[text] = fixed.get(text, TEST)
+            groups.append([text])
         else:
             free[text] = [text]
     for group in groups:
@@ -168,12 +166,11 @@ def _split(
     room = options.dev_share * sum(ticket.id not in top_ups for same in copies.values() for ticket in same)
     room -= sum(len(copies[text]) for text, split in splits.items() if split == DEV)
     for name in order:
-        texts = free[name]
-        size = len(copies[name]) if len(texts) == 1 else sum(len(copies[text]) for text in texts)
+        size = sum(len(copies[text]) for text in free[name])
         fits = size < 2 * room
         if fits or options.split_by == "date":  # By date, nothing after the first misfit may enter dev.
             room -= size
-        for text in texts:
+        for text in free[name]:
             splits[text] = DEV if fits else TEST
     return splits
 
